@@ -1,0 +1,119 @@
+#pragma once
+
+// The Framework extension point. Only views, pointers and plain structs cross it and nothing
+// throws, so an adapter can be compiled with whatever settings the tests use.
+
+#include <cstddef>
+#include <cstdint>
+#include <proctor/builder.hpp>
+#include <string_view>
+
+#define PROCTOR_SPELL_TOKEN(token) #token
+#define PROCTOR_SPELL(macro) PROCTOR_SPELL_TOKEN(macro)
+#if defined(__clang__)
+#define PROCTOR_COMPILER "clang" PROCTOR_SPELL(__clang_major__)
+#elif defined(__GNUC__)
+#define PROCTOR_COMPILER "gcc" PROCTOR_SPELL(__GNUC__)
+#else
+#define PROCTOR_COMPILER "unknown"
+#endif
+
+namespace proctor {
+
+/// What the framework's own flags and variables ask for. Views stay valid for the process's life.
+struct Request {
+  enum class Kind : std::uint8_t {
+    run,
+    run_in_one_process,  ///< Such as breaking at a failure.
+    describe,            ///< The framework's help or listing: no host, no report.
+    internal,            ///< The framework started this process itself; Proctor stands aside.
+  };
+  Kind kind = Kind::run;
+  std::string_view error{};      ///< One line about a mistake in those flags.
+  std::string_view selection{};  ///< Differs between filters and shards; empty for all tests.
+};
+
+struct Framework {
+  std::string_view name{};
+  std::string_view compiler{};  ///< Pass `PROCTOR_COMPILER`.
+  bool prefix_only = false;     ///< Only `--proctor-NAME` options are Proctor's.
+  /// Whether `argument` is a flag of the framework. May be called before static initialisers.
+  bool (*owns)(std::string_view argument) noexcept = nullptr;
+  /// Reads the arguments after the program's name. May be called before static initialisers.
+  Request (*inspect)(const char* const* arguments, std::size_t count) noexcept = nullptr;
+  const Extension* extension = nullptr;  ///< The adapter's part in the controller, if any.
+};
+
+struct Trait {
+  std::string_view key{};
+  std::string_view value{};
+};
+
+/// A test. Its uid is `suite.name`.
+struct TestCase {
+  std::string_view suite{};
+  std::string_view name{};
+  std::string_view file{};
+  int line = 0;
+  const Trait* traits = nullptr;
+  std::size_t trait_count = 0;
+};
+
+enum class Ending : std::uint8_t { passed, skipped, failed };
+
+/// An adapter's link to the controller. Any thread may call it. In a forked copy of the host, and
+/// when Proctor stands aside, it records nothing.
+class Host {
+ public:
+  struct State;
+  explicit Host(State& state) noexcept : state_{&state} {}
+
+  /// The framework should print as it does under its own `main`.
+  [[nodiscard]] bool shows_framework_console() const noexcept;
+  /// Standard output is captured, but ends up on a terminal.
+  [[nodiscard]] bool is_relayed_to_terminal() const noexcept;
+  /// The controller wants each test passed to `list`, and none run.
+  [[nodiscard]] bool lists_only() const noexcept;
+  /// False if `selects` is true for every test.
+  [[nodiscard]] bool has_selection() const noexcept;
+  /// Ask about every test, then call `selection_is_valid`.
+  [[nodiscard]] bool selects(const TestCase& test) noexcept;
+  /// False if a uid matched no test. The controller has been told; run nothing.
+  [[nodiscard]] bool selection_is_valid() noexcept;
+  /// Enough tests have failed. Start no more, but tear down as usual.
+  [[nodiscard]] bool should_stop() const noexcept;
+
+  void list(const TestCase& test) noexcept;
+  /// Announces `count` more results to come.
+  void plan(std::size_t count) noexcept;
+  /// The framework will write its own report to `path`.
+  void plan_report(std::string_view format, std::string_view path) noexcept;
+  /// Until the next test or phase, a failure or a crash is blamed on `name`. `suite` may be empty.
+  void enter_phase(std::string_view suite, std::string_view name) noexcept;
+  void start_test(const TestCase& test) noexcept;
+  void fail(std::string_view message, std::string_view file, int line) noexcept;
+  void skip(std::string_view reason) noexcept;
+  void record_property(std::string_view key, std::string_view value) noexcept;
+  void end_test(Ending ending) noexcept;
+  /// Adds a failure to the test that has just ended, if no test has started since.
+  void fail_ended_test(std::string_view message, std::string_view file, int line) noexcept;
+  /// The user's arguments cannot be run; `message` is one line.
+  void refuse(std::string_view message) noexcept;
+  /// Ends the run. Takes the framework's exit code and returns the one for `main`.
+  [[nodiscard]] int finish(int exit_code) noexcept;
+
+ private:
+  State* state_;
+};
+
+/// Splits off the controller, and returns only in hosts, with Proctor's options removed from
+/// `argc` and `argv`. Later calls return the same host. `parsed` holds the arguments that the
+/// framework has already taken out of `argv`, if any, and ends with a null pointer.
+[[nodiscard]] Host& become_host(const Builder& builder, const Framework& framework, int& argc,
+                                char**& argv, const char* const* parsed = nullptr) noexcept;
+
+/// For a ready-made `main` to call ahead of the program's static initialisers, from a function
+/// marked `[[gnu::constructor(102)]]`. Where it is safe, the controller splits off here already.
+void become_host_early(const Framework& framework, int argc, char** argv) noexcept;
+
+}  // namespace proctor

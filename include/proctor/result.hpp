@@ -1,0 +1,119 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <proctor/version.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace proctor {
+inline namespace PROCTOR_ABI {
+
+using Duration = std::chrono::nanoseconds;
+using TimePoint = std::chrono::time_point<std::chrono::system_clock, Duration>;
+
+struct Executable {
+  std::filesystem::path path{};  ///< Absolute.
+  std::string name{};            ///< `{asm}`: the file name without `.exe`.
+  std::string framework{};       ///< Such as `googletest`.
+  std::string compiler{};        ///< `{tfm}`, such as `gcc12`.
+  std::string architecture{};    ///< `{arch}`, such as `x64`.
+};
+
+struct Property {
+  std::string key{};
+  std::string value{};
+};
+
+/// A test, or a phase outside any test that failed. Its key is its executable and its uid.
+/// Views live as long as the `Run`. All text is raw bytes, not always UTF-8.
+struct Test {
+  const Executable* executable = nullptr;
+  std::string uid{};
+  std::string_view suite{};
+  std::string name{};
+  std::string_view file{};
+  int line = 0;
+  bool is_phase = false;
+  std::vector<Property> traits{};
+};
+
+enum class Outcome : std::uint8_t {
+  passed,
+  skipped,
+  failed,     ///< An assertion failed.
+  errored,    ///< The process died, or the run did not finish.
+  cancelled,  ///< The run was stopped while this was running.
+};
+
+[[nodiscard]] constexpr bool is_failure(Outcome outcome) {
+  return outcome != Outcome::passed && outcome != Outcome::skipped;
+}
+
+struct Failure {
+  std::string message{};
+  std::string file{};  ///< Empty if unknown.
+  int line = 0;
+};
+
+struct Frame {
+  std::uint64_t address = 0;
+  std::string function{};  ///< Demangled; empty if unknown.
+  std::string file{};
+  int line = 0;
+  std::string module{};
+  bool inlined = false;
+};
+
+/// A file that belongs to a test or a run.
+struct Artifact {
+  std::filesystem::path path{};
+  std::string description{};
+  std::string producer{};  ///< The name of the extension that made it.
+};
+
+/// Text that the run keeps out of memory. `Run::read` returns it.
+struct StoredText {
+  std::uint64_t offset = 0;
+  std::uint32_t size = 0;
+};
+
+/// All that a result holds beyond its verdict.
+struct Evidence {
+  std::vector<Failure> failures{};
+  std::vector<Frame> stack{};  ///< Of the thread that crashed, innermost first.
+  std::string skip_reason{};
+  std::vector<Property> properties{};
+  StoredText standard_output{};
+  StoredText standard_error{};
+  std::vector<std::string> labels{};
+  bool excused = false;  ///< A policy keeps this failure from failing the run.
+};
+
+class Result {
+ public:
+  Test test{};
+  Outcome outcome = Outcome::passed;
+  int host = 0;  ///< Hosts count from 1.
+  TimePoint start{};
+  Duration duration{};
+
+  [[nodiscard]] bool has_evidence() const { return evidence_ != nullptr; }
+  [[nodiscard]] const Evidence& evidence() const;
+  [[nodiscard]] Evidence& edit_evidence();
+
+ private:
+  // Most results have none, and a run may hold millions.
+  std::unique_ptr<Evidence> evidence_;
+};
+
+/// Every failure, each after its `file:line`.
+[[nodiscard]] std::string describe(const std::vector<Failure>& failures);
+/// A line for each frame: `at FUNCTION in FILE:LINE`.
+[[nodiscard]] std::string describe(const std::vector<Frame>& stack);
+
+}  // namespace PROCTOR_ABI
+}  // namespace proctor

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <proctor/result.hpp>
+#include <proctor/version.hpp>
+#include <string>
+#include <vector>
+
+namespace proctor {
+inline namespace PROCTOR_ABI {
+
+/// The exit codes of the platform dialect.
+enum class ExitCode : std::uint8_t {
+  success = 0,
+  failure = 1,  ///< Proctor itself failed, for example to write a report.
+  tests_failed = 2,
+  cancelled = 3,
+  invalid_usage = 5,
+  host_died = 7,
+  no_tests = 8,
+  too_few_tests = 9,
+  session_failed = 10,  ///< The framework refused to start the run.
+  watched_process_ended = 11,
+  too_many_failures = 13,
+};
+
+struct Counts {
+  std::size_t passed = 0;
+  std::size_t skipped = 0;
+  std::size_t failed = 0;  ///< Every outcome that `is_failure`, phases included.
+  std::size_t excused = 0;
+  std::size_t planned = 0;
+  std::size_t finished = 0;  ///< Planned tests that have a result.
+
+  [[nodiscard]] std::size_t total() const { return passed + skipped + failed; }
+  [[nodiscard]] std::size_t not_run() const { return planned > finished ? planned - finished : 0; }
+};
+
+enum class Severity : std::uint8_t { information, warning, error };
+
+/// Something to say about the run, on the console and in the reports.
+struct Note {
+  Severity severity = Severity::information;
+  std::string text{};
+  TimePoint time{};
+};
+
+struct Verdict {
+  ExitCode code = ExitCode::success;  ///< Before `--ignore-exit-code`, whatever the dialect.
+  int exit_status = 0;  ///< What the process ends with; 128 plus the signal if it raises one.
+};
+
+/// What the controller does only if an observer asks, because it has a cost.
+enum class Need : std::uint8_t {
+  results,     ///< Keep every result in `Run::results`.
+  output,      ///< Capture each test's output. Ask no later than `RunStarted`.
+  held_crash,  ///< Send `HostHeld`. Ask no later than `RunStarted`.
+};
+
+/// The facts of a run. Every report and the exit code derive from them.
+struct RunFacts {
+  TimePoint start{};
+  TimePoint finish{};  ///< The present, until the run has a verdict.
+  std::string machine{};
+  std::string user{};
+  std::string configuration{};
+  std::deque<Executable> executables{};
+  Counts counts{};
+  std::deque<Result> results{};  ///< In the order they finished.
+  std::vector<Artifact> artifacts{};
+  std::vector<Artifact> reports{};  ///< The reports that were finished.
+  std::vector<Note> notes{};
+  StoredText output_outside_tests{};
+  /// Why the run is incomplete; empty for a run that finished. If set, some result is a failure.
+  std::string incomplete{};
+  std::optional<Verdict> verdict{};
+};
+
+/// The state of a run, as observers see it.
+class Run {
+ public:
+  Run() = default;
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  virtual ~Run() = default;
+
+  [[nodiscard]] virtual const RunFacts& facts() const = 0;
+  [[nodiscard]] virtual std::string read(StoredText text) const = 0;
+
+  virtual void require(Need need) = 0;
+  virtual void add_artifact(Artifact artifact) = 0;
+  virtual void add_note(Severity severity, std::string text) = 0;
+  /// Stops the run soon; `reason` completes "The run was cancelled ...", as in "by SIGINT".
+  virtual void cancel(std::string reason) = 0;
+};
+
+}  // namespace PROCTOR_ABI
+}  // namespace proctor

@@ -1,0 +1,16 @@
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
+  controller/*.cpp host/*.cpp journal/*.cpp os/*.cpp selection/*.cpp settings/*.cpp startup/*.cpp
+  state/*.cpp terminal/*.cpp text/*.cpp)
+proctor_add_library(core ${core_sources})
+target_include_directories(proctor_core
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE .)
+target_compile_features(proctor_core INTERFACE cxx_std_17)
+target_link_libraries(proctor_core PRIVATE ${CMAKE_DL_LIBS})
+
+# The part of the GoogleTest adapter that does not touch GoogleTest.
+file(GLOB gtest_support_sources CONFIGURE_DEPENDS frameworks/gtest/*.cpp)
+proctor_add_library(gtest_support ${gtest_support_sources})
+target_include_directories(proctor_gtest_support PRIVATE .)
+target_link_libraries(proctor_gtest_support PUBLIC proctor::core)

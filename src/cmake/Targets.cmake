@@ -1,0 +1,30 @@
+option(PROCTOR_WARNINGS_AS_ERRORS "Stop Proctor's own build at a warning" OFF)
+
+function(proctor_set_own_options target)
+  set_target_properties(${target} PROPERTIES
+    CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    $<$<BOOL:${PROCTOR_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# An installed static library, proctor::NAME.
+function(proctor_add_library name)
+  add_library(proctor_${name} STATIC ${ARGN})
+  add_library(proctor::${name} ALIAS proctor_${name})
+  proctor_set_own_options(proctor_${name})
+  set_target_properties(proctor_${name} PROPERTIES
+    EXPORT_NAME ${name} VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(proctor_${name} PRIVATE
+    -fexceptions -frtti -ffunction-sections -fno-semantic-interposition)
+  target_link_libraries(proctor_${name} PRIVATE $<BUILD_INTERFACE:proctor_libraries>)
+  install(TARGETS proctor_${name} EXPORT ProctorTargets)
+endfunction()
+
+# A bundled extension. It sees only the public headers, and registers itself when linked.
+function(proctor_add_extension name)
+  proctor_add_library(${name} ${ARGN})
+  target_link_libraries(proctor_${name} PUBLIC proctor::core)
+  target_link_options(proctor_${name} INTERFACE "LINKER:--undefined=proctor_extension_${name}")
+  set_property(GLOBAL APPEND PROPERTY proctor_bundled_extensions ${name})
+endfunction()

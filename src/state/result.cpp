@@ -1,0 +1,46 @@
+#include <fmt/format.h>
+
+#include <proctor/result.hpp>
+
+namespace proctor {
+inline namespace PROCTOR_ABI {
+
+const Evidence& Result::evidence() const {
+  // Never destroyed: an in-process run is finished after the static destructors.
+  static const Evidence* const none = new Evidence{};
+  return evidence_ ? *evidence_ : *none;
+}
+
+Evidence& Result::edit_evidence() {
+  if (!evidence_) evidence_ = std::make_unique<Evidence>();
+  return *evidence_;
+}
+
+std::string describe(const std::vector<Failure>& failures) {
+  std::string text;
+  for (const Failure& failure : failures) {
+    if (!text.empty()) text += "\n\n";
+    if (!failure.file.empty()) text += fmt::format("{}:{}\n", failure.file, failure.line);
+    text += failure.message;
+  }
+  return text;
+}
+
+std::string describe(const std::vector<Frame>& stack) {
+  std::string text;
+  for (const Frame& frame : stack) {
+    text += "at ";
+    text += frame.function.empty() ? fmt::format("{:#x}", frame.address) : frame.function;
+    if (frame.inlined) text += " [inlined]";
+    if (!frame.file.empty()) {
+      text += fmt::format(" in {}:{}", frame.file, frame.line);
+    } else if (!frame.module.empty()) {
+      text += fmt::format(" in {}", frame.module);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace PROCTOR_ABI
+}  // namespace proctor
