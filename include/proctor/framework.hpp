@@ -68,8 +68,12 @@ class Host {
   struct State;
   explicit Host(State& state) noexcept : state_{&state} {}
 
+  /// False when Proctor stands aside, and in a forked copy of the host.
+  [[nodiscard]] bool is_recording() const noexcept;
   /// The framework should print as it does under its own `main`.
   [[nodiscard]] bool shows_framework_console() const noexcept;
+  /// The standard streams lead to the controller: flush any buffer of yours before each event.
+  [[nodiscard]] bool is_captured() const noexcept;
   /// Standard output is captured, but ends up on a terminal.
   [[nodiscard]] bool is_relayed_to_terminal() const noexcept;
   /// The controller wants each test passed to `list`, and none run.
@@ -84,8 +88,8 @@ class Host {
   [[nodiscard]] bool should_stop() const noexcept;
 
   void list(const TestCase& test) noexcept;
-  /// Announces `count` more results to come.
-  void plan(std::size_t count) noexcept;
+  /// Announces `count` more results to come. A shard may be empty if the others are not.
+  void plan(std::size_t count, std::size_t in_other_shards = 0) noexcept;
   /// The framework will write its own report to `path`.
   void plan_report(std::string_view format, std::string_view path) noexcept;
   /// Until the next test or phase, a failure or a crash is blamed on `name`. `suite` may be empty.

@@ -67,6 +67,15 @@ class Output {
   std::string formatted_time_;
 };
 
+/// What `Output` would write for `value`.
+template <class Value>
+[[nodiscard]] std::string rendered(const Value& value) {
+  std::string text;
+  Output output{[&](std::string_view bytes) { text += bytes; }};
+  (output << value).flush();
+  return text;
+}
+
 /// Creates or replaces `path`, and any missing folder. A reader sees the old file or the whole new
 /// one. Throws `std::system_error`, naming the file and the cause.
 void replace_file(const std::filesystem::path& path, const std::function<void(Output&)>& write);

@@ -112,8 +112,9 @@ class Result {
 
 /// Every failure, each after its `file:line`.
 [[nodiscard]] std::string describe(const std::vector<Failure>& failures);
-/// A line for each frame: `at FUNCTION in FILE:LINE`.
-[[nodiscard]] std::string describe(const std::vector<Frame>& stack);
+/// A line for each frame: `at FUNCTION in FILE:LINE`, with `before_line` after the colon.
+[[nodiscard]] std::string describe(const std::vector<Frame>& stack, std::string_view indent = {},
+                                   std::string_view before_line = {});
 
 }  // namespace PROCTOR_ABI
 }  // namespace proctor

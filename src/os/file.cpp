@@ -138,6 +138,10 @@ Fd duplicate_high(int fd) noexcept {
   return Fd{copy >= 0 ? copy : ::fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
 }
 
+std::filesystem::path path_of_descriptor(int fd) {
+  return "/proc/" + std::to_string(::getpid()) + "/fd/" + std::to_string(fd);
+}
+
 FileIdentity identify(int fd) noexcept {
   struct stat status {};
   if (::fstat(fd, &status) != 0) return {};

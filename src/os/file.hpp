@@ -60,6 +60,9 @@ void discard_range(int fd, std::uint64_t offset, std::uint64_t size) noexcept;
 /// A copy with a high number, out of the way of tests that expect or close the low ones.
 [[nodiscard]] Fd duplicate_high(int fd) noexcept;
 
+/// A path by which other processes of this user can open what `fd` names.
+[[nodiscard]] std::filesystem::path path_of_descriptor(int fd);
+
 /// Tells open files apart. Zero for a closed descriptor.
 struct FileIdentity {
   std::uint64_t device = 0;

@@ -26,14 +26,15 @@ std::string describe(const std::vector<Failure>& failures) {
   return text;
 }
 
-std::string describe(const std::vector<Frame>& stack) {
+std::string describe(const std::vector<Frame>& stack, std::string_view indent,
+                     std::string_view before_line) {
   std::string text;
   for (const Frame& frame : stack) {
-    text += "at ";
+    text.append(indent).append("at ");
     text += frame.function.empty() ? fmt::format("{:#x}", frame.address) : frame.function;
     if (frame.inlined) text += " [inlined]";
     if (!frame.file.empty()) {
-      text += fmt::format(" in {}:{}", frame.file, frame.line);
+      text += fmt::format(" in {}:{}{}", frame.file, before_line, frame.line);
     } else if (!frame.module.empty()) {
       text += fmt::format(" in {}", frame.module);
     }

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "document.hpp"
+
+namespace proctor::trx {
+
+/// Writes the `ResultSummary` element.
+void write_summary(const Run& run, const Identity& identity, Output& output);
+
+}  // namespace proctor::trx

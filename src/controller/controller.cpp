@@ -1,0 +1,157 @@
+#include "controller/controller.hpp"
+
+#include <system_error>
+
+#include "controller/limits.hpp"
+#include "os/system.hpp"
+#include "settings/core_options.hpp"
+#include "terminal/reporters.hpp"
+
+namespace proctor {
+namespace {
+
+constexpr std::chrono::milliseconds tick_period{100};
+
+RunFacts first_facts(const Invocation& invocation, const Settings& settings) {
+  return {.start = current_time(),
+          .finish = current_time(),
+          .machine = os::machine_name(),
+          .user = os::user_name(),
+          .configuration = std::string{settings.text(options::configuration)},
+          .executables = {invocation.executable}};
+}
+
+}  // namespace
+
+Controller::Controller(const Invocation& invocation, std::string program, LoadedSettings loaded,
+                       Placement placement, Console console)
+    : loaded_{std::move(loaded)},
+      placement_{placement},
+      console_{console},
+      run_{first_facts(invocation, loaded_.settings)} {
+  add_own_observers(invocation, std::move(program));
+  for (const Extension* extension : invocation.extensions) plugins_.attach(*extension, settings());
+  if (const Extension* adapter = invocation.framework.extension) {
+    plugins_.attach(*adapter, settings());
+  }
+  run_.emit(RunStarted{});
+  for (const std::string& warning : loaded_.warnings) run_.add_note(Severity::warning, warning);
+  prepare_results_directory();
+  reports_.begin();
+}
+
+void Controller::add_own_observers(const Invocation& invocation, std::string program) {
+  if (settings().has(options::list_tests)) {
+    run_.require(Need::output);
+    plugins_.observe(make_list_reporter(console_, settings()));
+  } else if (settings().dialect() == Dialect::framework) {
+    plugins_.observe(make_framework_reporter(console_, settings()));
+  } else {
+    RerunCommand rerun{.program = std::move(program),
+                       .test_arguments = loaded_.test_arguments,
+                       .is_frameworks = invocation.framework.owns,
+                       .prefix_only = invocation.framework.prefix_only};
+    plugins_.observe(make_platform_reporter(console_, settings(), std::move(rerun),
+                                            placement_ != Placement::hosts));
+  }
+  if (settings().boolean(options::diagnostic)) {
+    plugins_.observe(make_diagnostic_log(settings(), info_text(invocation, loaded_)));
+  }
+}
+
+void Controller::prepare_results_directory() {
+  keeps_evidence_ =
+      !reports_.empty() || run_.needs(Need::held_crash) ||
+      (was_typed(settings(), options::results_directory) && !settings().has(options::list_tests));
+  if (!keeps_evidence_) return;
+  const auto& directory = settings().results_directory();
+  std::error_code error;
+  std::filesystem::create_directories(directory, error);
+  if (error) {
+    throw std::system_error{error, "cannot create the results directory " + directory.string()};
+  }
+  run_.texts().spill_into(directory);
+}
+
+Orders Controller::orders() const {
+  Orders orders{.arguments = loaded_.test_arguments,
+                .lists_only = settings().has(options::list_tests),
+                .crash_wait_ms = run_.needs(Need::held_crash) ? limits::crash_wait().count() : 0,
+                .maximum_failures = settings().integer(options::maximum_failed_tests).value_or(0),
+                .selects_by_uid = settings().has(options::filter_uid),
+                .uids = settings().texts(options::filter_uid),
+                .tree_filter = std::string{settings().text(options::treenode_filter)},
+                .executable_name = run_.facts().executables.front().name};
+  orders.shows_framework_console = settings().dialect() == Dialect::framework && !orders.lists_only;
+  if (run_.needs(Need::output) && placement_ != Placement::under_debugger) {
+    // Two pipes would lose the order of lines that are bound for one file.
+    const bool is_one_file = orders.shows_framework_console &&
+                             os::identify(console_.output()) == os::identify(console_.error());
+    orders.capture = is_one_file ? Capture::merged : Capture::both;
+    orders.is_relayed_to_terminal =
+        orders.shows_framework_console && os::is_terminal(console_.output());
+  }
+  return orders;
+}
+
+std::filesystem::path Controller::make_host_directory(bool is_required) {
+  if (!keeps_evidence_ && !is_required) return {};
+  return host_directories_.emplace_back(os::create_private_directory(
+      keeps_evidence_ ? settings().results_directory() : limits::scratch_directory(), ".proctor-"));
+}
+
+std::unique_ptr<HostMonitor> Controller::monitor(const Orders& orders,
+                                                 std::filesystem::path directory) {
+  return std::make_unique<HostMonitor>(
+      run_, console_,
+      HostMonitor::Plan{.number = ++host_count_,
+                        .orders = orders,
+                        .directory = std::move(directory),
+                        .in_process = placement_ != Placement::hosts});
+}
+
+void Controller::keep_time(HostMonitor& monitor) {
+  const auto now = std::chrono::steady_clock::now();
+  // A test under a debugger may stop at any moment, so nothing may wait to be printed.
+  if (now - last_tick_ < tick_period && placement_ != Placement::under_debugger) return;
+  last_tick_ = now;
+  monitor.timeline().settle(current_time() - tick_period);
+  run_.emit(Tick{});
+  if (reports_.is_due()) reports_.refresh_if_due(monitor.timeline().activity());
+}
+
+Conclusion Controller::judge_run() {
+  const Conclusion conclusion = conclude(run_, settings(), !loaded_.request.selection.empty());
+  run_.set_verdict(conclusion.verdict);
+  return conclusion;
+}
+
+Conclusion Controller::finish() {
+  const Troubles& troubles = run_.troubles();
+  bool journals_are_spent = true;
+  if (!troubles.refusal.empty()) {
+    print_fatal_error(console_, troubles.refusal);
+    reports_.refresh("No test was run: " + troubles.refusal);
+  } else {
+    if (const auto maximum = settings().integer(options::maximum_failed_tests);
+        maximum && run_.facts().counts.not_run() > 0 &&
+        static_cast<std::int64_t>(run_.failed_tests()) >= *maximum) {
+      run_.mark_incomplete("The run stopped at --maximum-failed-tests " + std::to_string(*maximum) +
+                           ".");
+    }
+    run_.close();
+    judge_run();
+    run_.emit(RunFinishing{});
+    judge_run();
+    journals_are_spent = reports_.finish();
+    judge_run();
+    run_.emit(RunFinished{});
+  }
+  if (journals_are_spent) {
+    std::error_code ignored;
+    for (const auto& directory : host_directories_) std::filesystem::remove_all(directory, ignored);
+  }
+  return judge_run();
+}
+
+}  // namespace proctor

@@ -1,0 +1,194 @@
+#include "controller/host_monitor.hpp"
+
+#include <array>
+#include <system_error>
+
+#include "os/held_process.hpp"
+
+namespace proctor {
+namespace {
+
+/// The one line in which a sanitizer sums up its report, if `output` has it.
+std::string sanitizer_summary(std::string_view output) {
+  const std::size_t start = output.rfind("SUMMARY: ");
+  if (start == std::string_view::npos) return {};
+  const std::string_view line = output.substr(start, output.find('\n', start) - start);
+  return line.find("Sanitizer") == std::string_view::npos ? "" : "\n" + std::string{line};
+}
+
+void put_first(Result& result, std::string cause) {
+  auto& failures = result.edit_evidence().failures;
+  failures.insert(failures.begin(), {.message = std::move(cause)});
+}
+
+}  // namespace
+
+HostMonitor::HostMonitor(RunState& run, Console& console, const Plan& plan)
+    : run_{&run},
+      console_{&console},
+      journal_path_{plan.directory / journal::file_name},
+      journal_is_kept_{!plan.directory.empty()},
+      journal_{journal::Reader::create(
+          os::duplicate_high((journal_is_kept_ ? os::create_file(journal_path_, 0600)
+                                               : os::create_memory_file("proctor-journal"))
+                                 .get()))},
+      streams_{open_streams(plan)},
+      timeline_{run, plan.number, streams_, plan.orders.shows_framework_console} {
+  if (!journal_is_kept_) journal_path_ = os::path_of_descriptor(journal_.file().get());
+}
+
+std::vector<CapturedStream> HostMonitor::open_streams(const Plan& plan) {
+  std::vector<CapturedStream> streams;
+  for (std::size_t index = 0; index < stream_count(plan.orders.capture); ++index) {
+    CapturedStream::Relay relay;
+    if (plan.orders.shows_framework_console) {
+      relay = [console = console_, index](std::string_view text) {
+        index == 0 ? console->print(text) : console->print_error(text);
+      };
+    }
+    streams.emplace_back(plan.in_process ? os::Channel::file() : os::Channel::pipe(), index,
+                         journal_, std::move(relay));
+  }
+  return streams;
+}
+
+int HostMonitor::host_descriptor(int standard) {
+  if (streams_.empty()) return standard;
+  return (standard == 1 ? streams_.front() : streams_.back()).channel().host_end();
+}
+
+HostLink HostMonitor::link() const {
+  return {.journal = os::duplicate_high(journal_.file().get()), .journal_path = journal_path_};
+}
+
+void HostMonitor::host_has_started() {
+  for (CapturedStream& stream : streams_) stream.channel().close_host_end();
+}
+
+HostMonitor::Progress HostMonitor::read_some() {
+  constexpr std::size_t most_records = 20'000;
+  Progress progress;
+  // Output first: whatever has been received before the journal is read to its end was printed
+  // before any mark that is still to come, and so belongs to the step that is then current.
+  std::array<std::uint64_t, 2> received{};
+  for (std::size_t index = 0; index < streams_.size(); ++index) {
+    progress.output_bytes += streams_[index].receive();
+    received.at(index) = streams_[index].received();
+  }
+  while (const auto record = journal_.next()) {
+    timeline_.apply(*record);
+    progress.is_behind = ++progress.records == most_records;
+    if (progress.is_behind) return progress;
+  }
+  for (std::size_t index = 0; index < streams_.size(); ++index) {
+    streams_[index].advance_to(received.at(index));
+  }
+  if (!journal_is_kept_) journal_.discard_read_records();
+  return progress;
+}
+
+void HostMonitor::read_all() {
+  while (const auto record = journal_.next()) timeline_.apply(*record);
+  // Not to the end of the pipe: a process that the host left behind may never stop writing.
+  for (CapturedStream& stream : streams_) stream.advance_to(stream.written());
+}
+
+std::vector<int> HostMonitor::open_pipes() {
+  std::vector<int> pipes;
+  for (CapturedStream& stream : streams_) {
+    stream.channel().check_for_end();
+    pipes.push_back(stream.channel().readable_end());
+  }
+  return pipes;
+}
+
+void HostMonitor::examine_if_held(int pid) {
+  if (was_held_ || !run_->needs(Need::held_crash)) return;
+  if (journal_.header().hold != journal::Hold::waiting) return;
+  was_held_ = true;
+  read_all();
+  // Read again: the notice was stored before the flag, but may have been copied before it too.
+  run_->emit(HostHeld{*os::examine(pid, journal_.header().notice), timeline_.evidence()});
+  journal_.release_host();
+}
+
+bool HostMonitor::ended_well(const ExitStatus& status) const {
+  const auto* exited = std::get_if<Exited>(&status);
+  const auto framework_code = timeline_.framework_exit_code();
+  if (exited == nullptr || !framework_code || journal_.is_at_damage() ||
+      journal_.header().ended_by_sanitizer != 0) {
+    return false;
+  }
+  if (exited->code == 0) return true;
+  if (const auto announced = timeline_.announced_exit_code()) {
+    return *announced == exited->code &&
+           (exited->code == *framework_code || timeline_.has_failures());
+  }
+  // `exit` did not run to its end. Either `main` chose `_exit`, or a check such as GoogleMock's for
+  // leaked mocks did, and said why.
+  return exited->code == *framework_code && !timeline_.step_has_output();
+}
+
+bool HostMonitor::finish(int pid, const ExitStatus& status) {
+  read_all();
+  Troubles& troubles = run_->troubles();
+  const auto* exited = std::get_if<Exited>(&status);
+  if (!troubles.host_status && (exited == nullptr || exited->code != 0)) {
+    troubles.host_status = status;
+  }
+  if (!troubles.refusal.empty()) return false;
+
+  if (!ended_well(status)) {
+    if (troubles.cancellation.empty() || was_held_) {
+      blame(pid, status);
+    } else {
+      Result result = timeline_.interrupt(Outcome::cancelled);
+      put_first(result, "The run was cancelled " + troubles.cancellation + ".");
+      run_->add_result(std::move(result));
+    }
+    return false;
+  }
+  timeline_.end();
+  if (const int code = timeline_.framework_exit_code().value_or(0);
+      code != 0 && !timeline_.has_failures()) {
+    troubles.session_failed = true;
+    run_->mark_incomplete("The framework ended the run with code " + std::to_string(code) +
+                          ", although no test failed.");
+  }
+  return true;
+}
+
+void HostMonitor::blame(int pid, const ExitStatus& status) {
+  const journal::Header header = journal_.header();
+  const bool finished_its_tests = timeline_.framework_exit_code().has_value();
+  std::string cause = "The test host (pid " + std::to_string(pid) + ") " + describe(status);
+  if (header.ended_by_sanitizer != 0) cause += " after a sanitizer's report";
+  cause += finished_its_tests ? ", once its tests had run." : " in " + timeline_.activity() + ".";
+  if (header.write_error != 0) {
+    cause +=
+        " It could not write its journal: " + std::generic_category().message(header.write_error) +
+        ".";
+  } else if (journal_.is_at_damage()) {
+    cause += " Its journal is damaged at byte " + std::to_string(journal_.offset()) +
+             ", so what it did from there on is unknown.";
+  }
+  run_->troubles().host_died = true;
+  if (!finished_its_tests) run_->mark_incomplete(cause);
+
+  Result result = timeline_.interrupt(Outcome::errored);
+  const std::string output =
+      run_->read(result.evidence().standard_output) + run_->read(result.evidence().standard_error);
+  // Outside a test, what the process printed is all there is to go on.
+  const bool shows_output = result.test.is_phase && !output.empty();
+  put_first(result, cause + (shows_output ? "\n" + output : sanitizer_summary(output)));
+  run_->emit(HostDied{pid, status, was_held_, result});
+  run_->add_result(std::move(result));
+}
+
+void HostMonitor::keep_relaying() {
+  for (std::size_t index = 0; index < streams_.size(); ++index) {
+    streams_[index].channel().keep_relaying_to(index == 0 ? console_->output() : console_->error());
+  }
+}
+
+}  // namespace proctor

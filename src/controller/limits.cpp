@@ -1,0 +1,24 @@
+#include "controller/limits.hpp"
+
+#include <cstdlib>
+
+#include "os/file.hpp"
+#include "os/system.hpp"
+
+namespace proctor::limits {
+
+std::chrono::milliseconds crash_wait() { return std::chrono::minutes{5}; }
+
+std::chrono::seconds shutdown() {
+  const std::string given{
+      os::variable("TESTINGPLATFORM_MESSAGEBUS_CANCELED_SHUTDOWN_TIMEOUT_SECONDS")};
+  const int seconds = std::atoi(given.c_str());
+  return std::chrono::seconds{seconds > 0 ? seconds : 30};
+}
+
+std::filesystem::path scratch_directory() {
+  const std::string_view given = os::variable("TESTINGPLATFORM_PIPE_DIRECTORY");
+  return given.empty() ? os::temporary_directory() : std::filesystem::absolute(given);
+}
+
+}  // namespace proctor::limits

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <proctor/framework.hpp>
+#include <string>
+
+#include "selection.hpp"
+
+namespace proctor::gtest {
+
+/// Passes GoogleTest's events on to the host. It is the last listener, so it hears of a start
+/// after the others and of an end before them.
+class Listener final : public testing::EmptyTestEventListener {
+ public:
+  explicit Listener(Host& host) : host_{host} {}
+
+  /// Call before each `RUN_ALL_TESTS()`.
+  void prepare();
+  [[nodiscard]] bool has_started() const { return has_started_; }
+
+ private:
+  void OnTestProgramStart(const testing::UnitTest& tests) override;
+  void OnTestIterationStart(const testing::UnitTest& tests, int iteration) override;
+  void OnEnvironmentsSetUpStart(const testing::UnitTest& tests) override;
+  void OnTestSuiteStart(const testing::TestSuite& suite) override;
+  void OnTestStart(const testing::TestInfo& test) override;
+  void OnTestPartResult(const testing::TestPartResult& part) override;
+  void OnTestEnd(const testing::TestInfo& test) override;
+  void OnTestSuiteEnd(const testing::TestSuite& suite) override;
+  void OnEnvironmentsTearDownStart(const testing::UnitTest& tests) override;
+  void OnTestIterationEnd(const testing::UnitTest& tests, int iteration) override;
+
+  void skip_without_running(const testing::TestInfo& test, std::string_view reason);
+  void send_new_properties();
+  void flush_streams() const;
+  [[nodiscard]] std::string why_skipped() const;
+
+  Host& host_;
+  Selected selected_;
+  bool was_prepared_ = false;
+  bool has_started_ = false;
+  bool has_stopped_ = false;
+  bool any_test_started_ = false;
+  bool any_test_failed_ = false;
+  const testing::TestSuite* suite_ = nullptr;
+  int left_in_suite_ = 0;
+  const testing::TestInfo* last_test_ = nullptr;
+  bool last_test_has_ended_ = false;
+  int properties_sent_ = 0;
+  int parts_at_end_ = 0;
+};
+
+}  // namespace proctor::gtest

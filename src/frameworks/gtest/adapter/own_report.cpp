@@ -1,0 +1,39 @@
+#include "own_report.hpp"
+
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "support.hpp"
+
+namespace proctor::gtest {
+namespace {
+
+using testing::internal::FilePath;
+
+/// The file that GoogleTest has chosen, by the rules that it documents.
+FilePath report_path(const std::string& flag, const std::string& format) {
+  const FilePath start{testing::UnitTest::GetInstance()->original_working_dir()};
+  const std::size_t colon = flag.find(':');
+  FilePath path{colon == std::string::npos ? "test_detail." + format : flag.substr(colon + 1)};
+  if (!path.IsAbsolutePath()) path = FilePath::ConcatPaths(start, path);
+  if (!path.IsDirectory()) return path;
+
+  const auto arguments = testing::internal::GetArgvs();
+  const FilePath program{arguments.empty() ? "" : arguments.front()};
+  return FilePath::GenerateUniqueFileName(path, program.RemoveDirectoryName(), format.c_str());
+}
+
+}  // namespace
+
+void announce_own_report(Host& host) {
+  if (testing::UnitTest::GetInstance()->listeners().default_xml_generator() == nullptr) return;
+  const std::string flag = testing::GTEST_FLAG(output);
+  const std::string format = flag.substr(0, flag.find(':'));
+  if (format != "xml" && format != "json") return;
+  const FilePath path = report_path(flag, format);
+  write_incomplete_report(format, path.string());
+  host.plan_report(format, path.string());
+}
+
+}  // namespace proctor::gtest

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <proctor/framework.hpp>
+
+namespace proctor::gtest {
+
+template <class Visit>
+void for_each_test(const testing::UnitTest& tests, Visit visit) {
+  for (int outer = 0, suites = tests.total_test_suite_count(); outer < suites; ++outer) {
+    const testing::TestSuite& suite = *tests.GetTestSuite(outer);
+    for (int inner = 0, count = suite.total_test_count(); inner < count; ++inner) {
+      visit(*suite.GetTestInfo(inner));
+    }
+  }
+}
+
+/// A test as Proctor sees it.
+class Description {
+ public:
+  explicit Description(const testing::TestInfo& test);
+  Description(const Description&) = delete;
+  Description& operator=(const Description&) = delete;
+  ~Description() = default;
+
+  [[nodiscard]] const TestCase& test_case() const { return test_case_; }
+
+ private:
+  std::array<Trait, 3> traits_;
+  TestCase test_case_;
+};
+
+struct Selected {
+  std::size_t to_run = 0;
+  std::size_t disabled = 0;
+  std::size_t in_other_shards = 0;
+};
+
+/// Narrows GoogleTest's own selection to the host's, and counts what is left.
+Selected apply_selection(const testing::UnitTest& tests, Host& host);
+
+/// Whether the test is selected, but disabled.
+[[nodiscard]] bool is_passed_over(const testing::TestInfo& test);
+
+/// Deselects the tests that would run after `last`, or all of them if it is null.
+void cancel_tests_after(const testing::UnitTest& tests, const testing::TestInfo* last);
+
+}  // namespace proctor::gtest

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace proctor {
+
+/// Which of a host's standard streams lead to the controller.
+enum class Capture : std::uint8_t { none, both, merged };
+
+[[nodiscard]] constexpr std::size_t stream_count(Capture capture) {
+  if (capture == Capture::none) return 0;
+  return capture == Capture::merged ? 1 : 2;
+}
+
+/// What the controller wants of one host.
+struct Orders {
+  std::vector<std::string> arguments;  ///< For the tests, after the program's name.
+  bool lists_only = false;
+  bool shows_framework_console = false;
+  bool is_relayed_to_terminal = false;
+  Capture capture = Capture::none;
+  std::int64_t crash_wait_ms = 0;  ///< How long a crashing host waits to be examined.
+  std::int64_t maximum_failures = 0;
+  bool selects_by_uid = false;
+  std::vector<std::string> uids;
+  std::string tree_filter;
+  std::string executable_name;
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.arguments, self.lists_only, self.shows_framework_console,
+          self.is_relayed_to_terminal, self.capture, self.crash_wait_ms, self.maximum_failures,
+          self.selects_by_uid, self.uids, self.tree_filter, self.executable_name);
+  }
+};
+
+/// For a host that was not forked, in the directory that it shares with its controller.
+void write_orders(const std::filesystem::path& directory, const Orders& orders);
+/// Throws if another version of Proctor wrote them.
+[[nodiscard]] Orders read_orders(const std::filesystem::path& directory);
+
+}  // namespace proctor

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "os/crash_notice.hpp"
+
+namespace proctor::journal {
+
+inline constexpr std::string_view file_name = "journal";
+inline constexpr std::uint32_t format_version = 1;
+
+enum class Hold : std::uint32_t { none, waiting, released };
+
+/// The start of a journal. Unlike the records after it, it changes in place.
+struct Header {
+  std::array<char, 8> magic{'P', 'R', 'O', 'C', 'T', 'O', 'R', 'J'};
+  std::uint32_t version = format_version;
+  std::int32_t write_error = 0;  ///< The `errno` that kept the journal from growing.
+  /// By the controller, for standard output and error: twice the bytes it has taken from the pipe,
+  /// plus one while it is taking more.
+  std::array<std::uint64_t, 2> drained{};
+  Hold hold = Hold::none;
+  std::uint32_t ended_by_sanitizer = 0;
+  os::CrashNotice notice{};
+};
+
+inline constexpr std::uint64_t first_record = 128;
+static_assert(sizeof(Header) <= first_record);
+
+/// Precedes each record: a byte for its kind, then its fields. The host stores `size` last.
+struct Envelope {
+  std::uint32_t size = 0;  ///< Without the envelope and the padding. Zero where the journal ends.
+  std::uint32_t checksum = 0;
+};
+
+inline constexpr std::uint32_t largest_record = 4U << 20U;
+/// Texts are abridged to this, which keeps every record under `largest_record`.
+inline constexpr std::size_t longest_text = 128U << 10U;
+
+[[nodiscard]] constexpr std::uint64_t space_for(std::uint64_t size) {
+  return sizeof(Envelope) + (size + alignof(Envelope) - 1) / alignof(Envelope) * alignof(Envelope);
+}
+
+/// Depends on the offset too, so that a record copied to another place does not count.
+[[nodiscard]] std::uint32_t checksum(std::string_view record, std::uint64_t offset) noexcept;
+
+}  // namespace proctor::journal

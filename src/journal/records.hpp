@@ -1,0 +1,119 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <proctor/framework.hpp>
+#include <string_view>
+#include <variant>
+
+namespace proctor::journal {
+
+/// A moment in a host.
+struct Mark {
+  std::int64_t time = 0;                   ///< Nanoseconds since 1970.
+  std::array<std::uint64_t, 2> written{};  ///< Bytes so far on standard output and error.
+  static void fields(auto& self, auto& visit) {
+    visit(self.time, self.written[0], self.written[1]);
+  }
+};
+
+/// Applies to the tests that follow.
+struct SourceChanged {
+  std::string_view suite;
+  std::string_view file;
+  static void fields(auto& self, auto& visit) { visit(self.suite, self.file); }
+};
+
+/// Applies to the next test.
+struct TraitGiven {
+  std::string_view key;
+  std::string_view value;
+  static void fields(auto& self, auto& visit) { visit(self.key, self.value); }
+};
+
+struct TestListed {
+  std::string_view name;
+  std::int32_t line = 0;
+  static void fields(auto& self, auto& visit) { visit(self.name, self.line); }
+};
+
+struct TestsPlanned {
+  std::uint64_t count = 0;
+  std::uint64_t in_other_shards = 0;
+  static void fields(auto& self, auto& visit) { visit(self.count, self.in_other_shards); }
+};
+
+struct ReportPlanned {
+  std::string_view format;
+  std::string_view path;
+  static void fields(auto& self, auto& visit) { visit(self.format, self.path); }
+};
+
+struct PhaseEntered {
+  Mark mark;
+  std::string_view suite;
+  std::string_view name;
+  static void fields(auto& self, auto& visit) { visit(self.mark, self.suite, self.name); }
+};
+
+struct TestStarted {
+  Mark mark;
+  std::string_view name;
+  std::int32_t line = 0;
+  static void fields(auto& self, auto& visit) { visit(self.mark, self.name, self.line); }
+};
+
+struct Failed {
+  std::string_view message;
+  std::string_view file;
+  std::int32_t line = 0;
+  bool of_ended_test = false;
+  static void fields(auto& self, auto& visit) {
+    visit(self.message, self.file, self.line, self.of_ended_test);
+  }
+};
+
+struct Skipped {
+  std::string_view reason;
+  static void fields(auto& self, auto& visit) { visit(self.reason); }
+};
+
+struct PropertyRecorded {
+  std::string_view key;
+  std::string_view value;
+  static void fields(auto& self, auto& visit) { visit(self.key, self.value); }
+};
+
+struct TestEnded {
+  Mark mark;
+  Ending ending = Ending::failed;
+  static void fields(auto& self, auto& visit) { visit(self.mark, self.ending); }
+};
+
+struct Refused {
+  std::string_view message;
+  static void fields(auto& self, auto& visit) { visit(self.message); }
+};
+
+/// The framework's loop has returned.
+struct RunEnded {
+  Mark mark;
+  std::int32_t exit_code = 0;
+  static void fields(auto& self, auto& visit) { visit(self.mark, self.exit_code); }
+};
+
+/// Static destructors have run, and the process is about to exit with this code.
+struct Exiting {
+  std::int32_t exit_code = 0;
+  static void fields(auto& self, auto& visit) { visit(self.exit_code); }
+};
+
+/// A record's kind is its position here, so new kinds go last.
+using Record = std::variant<SourceChanged, TraitGiven, TestListed, TestsPlanned, ReportPlanned,
+                            PhaseEntered, TestStarted, Failed, Skipped, PropertyRecorded, TestEnded,
+                            Refused, RunEnded, Exiting>;
+
+template <class T>
+inline constexpr auto kind_of = static_cast<std::uint8_t>(Record{T{}}.index());
+
+}  // namespace proctor::journal

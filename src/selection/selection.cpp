@@ -1,0 +1,35 @@
+#include "selection/selection.hpp"
+
+namespace proctor {
+
+Selection::Selection(const Orders& orders) : orders_{&orders} {
+  if (!orders.tree_filter.empty()) tree_filter_.emplace(orders.tree_filter);
+  if (!orders.uids.empty()) was_seen_.reserve(orders.uids.size());
+  for (const std::string& uid : orders.uids) was_seen_.emplace(uid, false);
+}
+
+bool Selection::includes(const TestCase& test) {
+  if (orders_->selects_by_uid) {
+    const auto found = was_seen_.find(uid_.assign(test.suite).append(".").append(test.name));
+    if (found == was_seen_.end()) return false;
+    if (!found->second) ++seen_;
+    found->second = true;
+  }
+  return !tree_filter_ || tree_filter_->matches(orders_->executable_name, test);
+}
+
+std::string Selection::complaint() const {
+  constexpr std::size_t most_named = 10;
+  const std::size_t missing = was_seen_.size() - seen_;
+  if (missing == 0) return {};
+  std::string text = "--filter-uid: no test has the uid ";
+  std::size_t named = 0;
+  for (const std::string& uid : orders_->uids) {
+    if (named == std::min(missing, most_named)) break;
+    if (!was_seen_.at(uid)) text.append(named++ == 0 ? "'" : ", '").append(uid).append("'");
+  }
+  if (missing > named) text += " (and " + std::to_string(missing - named) + " more)";
+  return text + "; --list-tests shows the uids";
+}
+
+}  // namespace proctor

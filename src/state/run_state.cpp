@@ -1,0 +1,138 @@
+#include "state/run_state.hpp"
+
+#include <exception>
+#include <utility>
+
+namespace proctor {
+
+TimePoint current_time() { return std::chrono::system_clock::now(); }
+
+void RunState::add_artifact(Artifact artifact) {
+  facts_.artifacts.push_back(artifact);
+  emit(ArtifactAdded{artifact});
+}
+
+void RunState::add_note(Severity severity, std::string text) {
+  const Note note{.severity = severity, .text = std::move(text), .time = current_time()};
+  facts_.notes.push_back(note);
+  emit(NoteAdded{note});
+}
+
+void RunState::cancel(std::string reason) {
+  if (!troubles_.cancellation.empty() || facts_.verdict) return;
+  troubles_.cancellation = reason.empty() ? "by an extension" : std::move(reason);
+  mark_incomplete("The run was cancelled " + troubles_.cancellation + ".");
+}
+
+void RunState::emit(const Event& event) {
+  for (Observer*& observer : observers_) {
+    try {
+      if (observer != nullptr) observer->on(event, *this);
+    } catch (const std::exception& error) {
+      observer = nullptr;
+      fail(error.what());
+    }
+  }
+}
+
+void RunState::list(const Test& test) {
+  ++listed_;
+  emit(TestListed{test});
+}
+
+void RunState::apply_policies(Result& result) {
+  for (Policy* policy : policies_) {
+    try {
+      Judgement judgement = policy->judge(result);
+      if (!judgement.label.empty()) {
+        result.edit_evidence().labels.push_back(std::move(judgement.label));
+      }
+      if (judgement.excused && result.outcome == Outcome::failed && !result.test.is_phase) {
+        result.edit_evidence().excused = true;
+      }
+    } catch (const std::exception& error) {
+      fail(error.what());
+    }
+  }
+}
+
+void RunState::add_result(Result result) {
+  apply_policies(result);
+  Counts& counts = facts_.counts;
+  if (is_failure(result.outcome)) {
+    ++counts.failed;
+    if (!result.test.is_phase) ++failed_tests_;
+    if (result.evidence().excused) ++counts.excused;
+  } else {
+    ++(result.outcome == Outcome::passed ? counts.passed : counts.skipped);
+  }
+  if (!result.test.is_phase) ++counts.finished;
+
+  if (needs(Need::results)) {
+    emit(ResultAdded{facts_.results.emplace_back(std::move(result))});
+  } else {
+    emit(ResultAdded{result});
+  }
+}
+
+void RunState::mark_incomplete(std::string reason) {
+  if (facts_.incomplete.empty()) facts_.incomplete = std::move(reason);
+}
+
+void RunState::fail(std::string text) {
+  troubles_.own_failure = true;
+  add_note(Severity::error, std::move(text));
+}
+
+Test RunState::phase(std::string_view suite, std::string_view name) {
+  const Executable& executable = facts_.executables.front();
+  Test test{.executable = &executable,
+            .suite = intern(suite.empty() ? executable.name : suite),
+            .name = std::string{name},
+            .is_phase = true};
+  test.uid.append(test.suite).append(".").append(name);
+  return test;
+}
+
+Result RunState::incomplete_result(Outcome outcome) {
+  Result result;
+  result.test = phase({}, "Incomplete run");
+  result.outcome = outcome;
+  result.start = current_time();
+  result.edit_evidence().failures.push_back({.message = facts_.incomplete});
+  return result;
+}
+
+void RunState::close() {
+  const Counts& counts = facts_.counts;
+  if (counts.not_run() > 0) mark_incomplete("The framework stopped before its last test.");
+  // Readers count failed results and ignore what a report says about the run.
+  if (!facts_.incomplete.empty() && counts.failed == counts.excused) {
+    add_result(
+        incomplete_result(troubles_.cancellation.empty() ? Outcome::errored : Outcome::cancelled));
+  }
+  facts_.output_outside_tests = texts_.add(outside_tests_.take());
+  facts_.finish = current_time();
+}
+
+void RunState::as_if_killed(const std::string& reason, const std::function<void()>& use) {
+  struct Undo {
+    RunFacts& facts;
+    std::string incomplete;
+    ~Undo() {
+      facts.incomplete = std::move(incomplete);
+      facts.results.pop_back();
+      --facts.counts.failed;
+    }
+  };
+  std::string real_reason = std::exchange(facts_.incomplete, reason);
+  facts_.results.push_back(incomplete_result(Outcome::errored));
+  ++facts_.counts.failed;
+  facts_.finish = current_time();
+  const Undo undo{facts_, std::move(real_reason)};
+  use();
+}
+
+std::string_view RunState::intern(std::string_view text) { return *interned_.emplace(text).first; }
+
+}  // namespace proctor

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <proctor/observer.hpp>
+#include <proctor/policy.hpp>
+#include <proctor/run.hpp>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "state/text_store.hpp"
+#include "text/excerpt.hpp"
+
+namespace proctor {
+
+/// How much of each stream of a test, and of the output outside tests, is kept.
+inline constexpr std::size_t output_limit = 128U << 10U;
+
+/// What went wrong in a run, beyond its results.
+struct Troubles {
+  std::string cancellation;  ///< Completes "The run was cancelled ...".
+  int cancelling_signal = 0;
+  bool watched_process_ended = false;
+  std::string refusal;          ///< A host found a mistake in the user's arguments.
+  bool is_empty_shard = false;  ///< Tests were selected, but all belong to other shards.
+  bool host_died = false;
+  bool session_failed = false;
+  bool aborted = false;                   ///< Proctor could not start or follow a host.
+  bool own_failure = false;               ///< Of Proctor or an extension.
+  std::optional<ExitStatus> host_status;  ///< The first that was not a success.
+};
+
+[[nodiscard]] TimePoint current_time();
+
+/// The one state from which every report and the exit code derive.
+class RunState final : public Run {
+ public:
+  explicit RunState(RunFacts facts) : facts_{std::move(facts)} {}
+
+  [[nodiscard]] const RunFacts& facts() const override { return facts_; }
+  [[nodiscard]] std::string read(StoredText text) const override { return texts_.read(text); }
+  void require(Need need) override { needs_.at(static_cast<std::size_t>(need)) = true; }
+  void add_artifact(Artifact artifact) override;
+  void add_note(Severity severity, std::string text) override;
+  void cancel(std::string reason) override;
+
+  void observe(Observer& observer) { observers_.push_back(&observer); }
+  void judge_with(Policy& policy) { policies_.push_back(&policy); }
+  void emit(const Event& event);
+  [[nodiscard]] bool needs(Need need) const { return needs_.at(static_cast<std::size_t>(need)); }
+
+  void plan(std::size_t count) { facts_.counts.planned += count; }
+  void list(const Test& test);
+  void add_result(Result result);
+  void add_output_outside_tests(std::string_view text) { outside_tests_.append(text); }
+  void add_report(Artifact report) { facts_.reports.push_back(std::move(report)); }
+  /// The first reason stands.
+  void mark_incomplete(std::string reason);
+  /// Notes an error of Proctor's own, which keeps the run from succeeding.
+  void fail(std::string text);
+
+  /// Names a phase. Without a suite, it belongs to the executable.
+  [[nodiscard]] Test phase(std::string_view suite, std::string_view name);
+  /// Makes the facts final: an incomplete run gains a failed result if it has none.
+  void close();
+  void set_verdict(Verdict verdict) { facts_.verdict = verdict; }
+  /// Calls `use` while the facts show what a reader must see if every process died right now.
+  void as_if_killed(const std::string& reason, const std::function<void()>& use);
+
+  [[nodiscard]] std::string_view intern(std::string_view text);
+  [[nodiscard]] TextStore& texts() { return texts_; }
+  [[nodiscard]] Troubles& troubles() { return troubles_; }
+  [[nodiscard]] const Troubles& troubles() const { return troubles_; }
+  [[nodiscard]] std::size_t listed() const { return listed_; }
+  /// Of the failed results, those that are tests.
+  [[nodiscard]] std::size_t failed_tests() const { return failed_tests_; }
+
+ private:
+  void apply_policies(Result& result);
+  [[nodiscard]] Result incomplete_result(Outcome outcome);
+
+  RunFacts facts_;
+  Troubles troubles_;
+  TextStore texts_;
+  Excerpt outside_tests_{output_limit};
+  std::unordered_set<std::string> interned_;
+  std::vector<Observer*> observers_;
+  std::vector<Policy*> policies_;
+  std::array<bool, 3> needs_{};
+  std::size_t listed_ = 0;
+  std::size_t failed_tests_ = 0;
+};
+
+}  // namespace proctor

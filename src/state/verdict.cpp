@@ -1,0 +1,92 @@
+#include "state/verdict.hpp"
+
+#include <cstdlib>
+#include <string>
+
+#include "settings/core_options.hpp"
+
+namespace proctor {
+namespace {
+
+ExitCode count_code(const RunState& run, const Settings& settings, bool is_partial) {
+  if (settings.has(options::list_tests)) {
+    return run.listed() == 0 ? ExitCode::no_tests : ExitCode::success;
+  }
+  // One of CTest's many launches, or one shard, cannot answer for the size of the whole.
+  if (is_partial && settings.dialect() == Dialect::framework) return ExitCode::success;
+
+  const Counts& counts = run.facts().counts;
+  const auto ran = static_cast<std::int64_t>(counts.finished - counts.skipped);
+  if (const auto minimum = settings.integer(options::minimum_expected_tests)) {
+    return ran < *minimum ? ExitCode::too_few_tests : ExitCode::success;
+  }
+  const bool is_strict = settings.text(options::zero_tests_policy) == "strict";
+  const bool is_empty = ran == 0 && (is_strict || counts.skipped == 0);
+  return is_empty && !run.troubles().is_empty_shard ? ExitCode::no_tests : ExitCode::success;
+}
+
+ExitCode platform_code(const RunState& run, const Settings& settings, bool is_partial) {
+  const Troubles& troubles = run.troubles();
+  const Counts& counts = run.facts().counts;
+  const auto maximum = settings.integer(options::maximum_failed_tests);
+  if (troubles.watched_process_ended) return ExitCode::watched_process_ended;
+  if (!troubles.cancellation.empty()) return ExitCode::cancelled;
+  if (!troubles.refusal.empty()) return ExitCode::invalid_usage;
+  if (troubles.aborted) return ExitCode::failure;
+  if (troubles.host_died) return ExitCode::host_died;
+  if (maximum && static_cast<std::int64_t>(run.failed_tests()) >= *maximum) {
+    return ExitCode::too_many_failures;
+  }
+  if (troubles.session_failed) return ExitCode::session_failed;
+  if (counts.failed > counts.excused) return ExitCode::tests_failed;
+  if (troubles.own_failure) return ExitCode::failure;
+  return count_code(run, settings, is_partial);
+}
+
+bool is_ignored(ExitCode code, const Settings& settings) {
+  if (code == ExitCode::failure || code == ExitCode::cancelled || code == ExitCode::invalid_usage ||
+      code == ExitCode::watched_process_ended) {
+    return false;
+  }
+  std::string list = ";";
+  for (const char character : settings.text(options::ignore_exit_code)) {
+    if (character != ' ') list += character;
+  }
+  return (list + ';').find(';' + std::to_string(static_cast<int>(code)) + ';') != std::string::npos;
+}
+
+Conclusion by_signal(ExitCode code, int signal) { return {{code, 128 + signal}, signal}; }
+
+Conclusion as_the_framework(ExitCode code, const RunState& run) {
+  const Troubles& troubles = run.troubles();
+  const Counts& counts = run.facts().counts;
+  if (troubles.cancelling_signal != 0) return by_signal(code, troubles.cancelling_signal);
+  if (code == ExitCode::invalid_usage) return {{code, static_cast<int>(code)}};
+  if (!troubles.cancellation.empty()) return {{code, EXIT_FAILURE}};
+
+  const bool all_is_excused = code == ExitCode::success && counts.excused > 0;
+  if (troubles.host_status && !all_is_excused) {
+    if (const auto* signalled = std::get_if<Signalled>(&*troubles.host_status)) {
+      return by_signal(code, signalled->signal);
+    }
+    return {{code, std::get<Exited>(*troubles.host_status).code}};
+  }
+  const bool is_red = troubles.host_died || troubles.own_failure ||
+                      !run.facts().incomplete.empty() || code == ExitCode::too_few_tests;
+  if (is_red) return {{code, EXIT_FAILURE}};
+  return {{code == ExitCode::no_tests ? ExitCode::success : code, EXIT_SUCCESS}};
+}
+
+}  // namespace
+
+Conclusion conclude(const RunState& run, const Settings& settings, bool is_partial) {
+  const ExitCode code = platform_code(run, settings, is_partial);
+  if (settings.dialect() == Dialect::framework && !settings.has(options::list_tests)) {
+    return as_the_framework(code, run);
+  }
+  if (!is_ignored(code, settings)) return {{code, static_cast<int>(code)}};
+  // Lost evidence is never hidden behind an ignored code.
+  return {{code, run.troubles().own_failure ? EXIT_FAILURE : EXIT_SUCCESS}};
+}
+
+}  // namespace proctor
