@@ -8,7 +8,8 @@ namespace proctor::os {
 struct CrashNotice {
   std::int32_t thread = 0;
   std::int32_t signal = 0;  ///< Zero when a sanitizer ends the process without one.
-  /// Addresses in the host of the handler's `siginfo_t` and `ucontext_t`. Zero without a signal.
+  /// Addresses in the host of a `siginfo_t` (zero without a signal) and of the `ucontext_t` in
+  /// which the thread failed.
   std::uint64_t signal_information = 0;
   std::uint64_t context = 0;
 };

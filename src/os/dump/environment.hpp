@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "os/dump/memory.hpp"
+
+namespace proctor::os {
+
+/// Blanks a process's environment in copies of its memory: the block that it started with, what
+/// `setenv` and `putenv` have added, and every copy of a whole `NAME=value`.
+class EnvironmentEraser {
+ public:
+  explicit EnvironmentEraser(const Memory& memory);
+
+  /// `bytes` were read at `address`. A copy is found only if it lies wholly within them.
+  void erase(Address address, std::span<char> bytes) const;
+  /// No copy is longer.
+  [[nodiscard]] std::size_t longest_entry() const { return longest_entry_; }
+
+ private:
+  struct Entry {
+    std::string text;
+    std::size_t name_size;
+  };
+
+  void remember(std::string_view text);
+  void erase_copies(std::span<char> bytes) const;
+
+  std::vector<Range> originals_;
+  /// By the last byte of the name, so that most `=` in memory are dismissed at once.
+  std::array<std::vector<Entry>, 256> entries_;
+  std::size_t longest_entry_ = 0;
+};
+
+}  // namespace proctor::os

@@ -1,0 +1,80 @@
+#include "os/dump/function_name.hpp"
+
+#include <cxxabi.h>
+#include <dwarf.h>
+
+#include <cstdlib>
+#include <memory>
+#include <optional>
+
+namespace proctor::os {
+namespace {
+
+/// Follows an inlined copy to its origin, and a definition to the declaration in its scope.
+Dwarf_Die declaration_of(Dwarf_Die entry) {
+  constexpr int longest_chain = 8;
+  for (int step = 0; step < longest_chain; ++step) {
+    Dwarf_Attribute link;
+    if (libdw().dwarf_attr(&entry, DW_AT_abstract_origin, &link) == nullptr &&
+        libdw().dwarf_attr(&entry, DW_AT_specification, &link) == nullptr) {
+      break;
+    }
+    Dwarf_Die target;
+    if (libdw().dwarf_formref_die(&link, &target) == nullptr) break;
+    entry = target;
+  }
+  return entry;
+}
+
+/// The child of `parent` that is, or holds, the entry at `offset`.
+std::optional<Dwarf_Die> child_towards(Dwarf_Die parent, Dwarf_Off offset) {
+  Dwarf_Die child;
+  if (libdw().dwarf_child(&parent, &child) != 0) return {};
+  for (Dwarf_Die next;
+       libdw().dwarf_siblingof(&child, &next) == 0 && libdw().dwarf_dieoffset(&next) <= offset;) {
+    child = next;
+  }
+  return child;
+}
+
+std::string_view name_of(Dwarf_Die entry) {
+  if (const char* name = libdw().dwarf_diename(&entry)) return name;
+  return libdw().dwarf_tag(&entry) == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed}";
+}
+
+}  // namespace
+
+std::string readable_symbol(std::string_view symbol) {
+  std::string name{symbol.substr(0, symbol.find_first_of(".@", 1))};
+  if (!name.starts_with("_Z")) return name;
+  const std::unique_ptr<char, void (*)(void*)> demangled{
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free};
+  return demangled ? demangled.get() : name;
+}
+
+std::string linkage_name(Dwarf_Die function) {
+  for (const unsigned kind : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name}) {
+    Dwarf_Attribute attribute;
+    const char* name =
+        libdw().dwarf_formstring(libdw().dwarf_attr_integrate(&function, kind, &attribute));
+    if (name != nullptr) return readable_symbol(name);
+  }
+  return {};
+}
+
+std::string qualified_name(Dwarf_Die function) {
+  Dwarf_Die declaration = declaration_of(function);
+  const Dwarf_Off offset = libdw().dwarf_dieoffset(&declaration);
+  Dwarf_Die unit;
+  if (libdw().dwarf_diecu(&declaration, &unit, nullptr, nullptr) == nullptr) return {};
+
+  std::string name;
+  for (auto scope = child_towards(unit, offset); scope && libdw().dwarf_dieoffset(&*scope) < offset;
+       scope = child_towards(*scope, offset)) {
+    if (libdw().dwarf_tag(&*scope) == DW_TAG_lexical_block) continue;
+    name.append(name_of(*scope)).append("::");
+  }
+  return name.append(name_of(declaration));
+}
+
+}  // namespace proctor::os

@@ -1,0 +1,34 @@
+#include "os/dump/libdw.hpp"
+
+#include <dlfcn.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace proctor::os {
+namespace {
+
+void* required(void* loaded) {
+  if (loaded != nullptr) return loaded;
+  throw std::runtime_error{
+      std::string{"cannot load libdw (on Debian and Ubuntu, install libdw1): "} + ::dlerror()};
+}
+
+Libdw load() {
+  void* library = required(::dlopen("libdw.so.1", RTLD_LAZY | RTLD_LOCAL));
+  Libdw functions{};
+#define PROCTOR_LOAD(name) \
+  functions.name = reinterpret_cast<decltype(&::name)>(required(::dlsym(library, #name)));
+  PROCTOR_LIBDW_FUNCTIONS(PROCTOR_LOAD)
+#undef PROCTOR_LOAD
+  return functions;
+}
+
+}  // namespace
+
+const Libdw& libdw() {
+  static const Libdw functions = load();
+  return functions;
+}
+
+}  // namespace proctor::os
