@@ -48,7 +48,10 @@ void write_frame(const Frame& frame, Output& output) {
   if (!frame.file.empty()) {
     output << R"(, "file": )" << JsonString{frame.file} << R"(, "line": )" << frame.line;
   }
-  if (!frame.module.empty()) output << R"(, "module": )" << JsonString{frame.module};
+  if (!frame.module.empty()) {
+    output << R"(, "module": )" << JsonString{frame.module}
+           << fmt::format(R"(, "offset": "{:#x}")", frame.offset);
+  }
   output << R"(, "inlined": )" << (frame.inlined ? "true" : "false") << "}";
 }
 

@@ -65,6 +65,7 @@ struct Frame {
   std::string file{};
   int line = 0;
   std::string module{};
+  std::uint64_t offset = 0;  ///< Of `address` from the start of `module`.
   bool inlined = false;
 };
 

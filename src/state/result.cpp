@@ -36,6 +36,7 @@ std::string describe(const std::vector<Frame>& stack) {
       text += fmt::format(" in {}:{}", frame.file, frame.line);
     } else if (!frame.module.empty()) {
       text += fmt::format(" in {}", frame.module);
+      if (frame.function.empty()) text += fmt::format("+{:#x}", frame.offset);
     }
     text += '\n';
   }

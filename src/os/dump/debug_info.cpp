@@ -2,13 +2,34 @@
 
 #include <dwarf.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "os/dump/function_name.hpp"
 
 namespace proctor::os {
 namespace {
+
+using Entries = std::vector<AddressIndex<Dwarf_Die>::Item>;
+
+void add_ranges(Dwarf_Die entry, Entries& entries) {
+  Dwarf_Addr base = 0;
+  Range range;
+  for (std::ptrdiff_t next = 0;
+       (next = libdw().dwarf_ranges(&entry, next, &base, &range.begin, &range.end)) > 0;) {
+    // The linker moves the code that it discards to address 0 or 1.
+    if (range.begin > 1 && range.begin < range.end) entries.push_back({range, entry});
+  }
+}
+
+Entries units_of(Dwarf* dwarf) {
+  Entries units;
+  Dwarf_Die entry;
+  for (Dwarf_CU* unit = nullptr;
+       libdw().dwarf_get_units(dwarf, unit, &unit, nullptr, nullptr, &entry, nullptr) == 0;) {
+    add_ranges(entry, units);
+  }
+  return units;
+}
 
 template <class Visit>
 void for_each_child(Dwarf_Die parent, Visit visit) {
@@ -21,27 +42,37 @@ void for_each_child(Dwarf_Die parent, Visit visit) {
 
 /// Types are entered only within a function, where GCC defines the members of lambdas and local
 /// classes. Elsewhere they hold just declarations, and are most of a unit.
-void index_functions(Dwarf_Die scope, bool in_function, AddressIndex& index) {
+void add_functions(Dwarf_Die scope, bool in_function, Entries& functions) {
   for_each_child(scope, [&](Dwarf_Die child, int tag) {
     switch (tag) {
       case DW_TAG_subprogram:
-        index.add(child);
+        add_ranges(child, functions);
         [[fallthrough]];
       case DW_TAG_lexical_block:
-        index_functions(child, true, index);
+        add_functions(child, true, functions);
         break;
       case DW_TAG_class_type:
       case DW_TAG_structure_type:
       case DW_TAG_union_type:
-        if (in_function) index_functions(child, true, index);
+        if (in_function) add_functions(child, true, functions);
         break;
       case DW_TAG_namespace:
-        index_functions(child, false, index);
+        add_functions(child, false, functions);
         break;
       default:
         break;
     }
   });
+}
+
+Entries functions_of(Dwarf_Die unit) {
+  // With -gsplit-dwarf they are in a file of their own.
+  std::uint8_t kind = 0;
+  Dwarf_Die split{};
+  libdw().dwarf_cu_info(unit.cu, nullptr, &kind, nullptr, &split, nullptr, nullptr, nullptr);
+  Entries functions;
+  add_functions(kind == DW_UT_skeleton && split.cu != nullptr ? split : unit, false, functions);
+  return functions;
 }
 
 /// Appends the calls inlined at `address`, outermost first.
@@ -93,60 +124,16 @@ Frame caller_of(Dwarf_Die unit, Dwarf_Die inlined) {
 
 }  // namespace
 
-void AddressIndex::add(Dwarf_Die entry) {
-  Dwarf_Addr base = 0;
-  Range range;
-  for (std::ptrdiff_t next = 0;
-       (next = libdw().dwarf_ranges(&entry, next, &base, &range.begin, &range.end)) > 0;) {
-    // The linker moves the code that it discards to address 0 or 1.
-    if (range.begin > 1 && range.begin < range.end) items_.push_back({range, entry});
-  }
-}
-
-void AddressIndex::sort() {
-  // Every unit that has a copy of an inline function may claim it. The linker kept the first.
-  std::ranges::stable_sort(items_, {}, [](const Item& item) { return item.range.begin; });
-  const auto same_start = [](const Item& left, const Item& right) {
-    return left.range.begin == right.range.begin;
-  };
-  items_.erase(std::unique(items_.begin(), items_.end(), same_start), items_.end());
-}
-
-const Dwarf_Die* AddressIndex::find(Address address) const {
-  const auto after = std::ranges::partition_point(
-      items_, [&](const Item& item) { return item.range.begin <= address; });
-  if (after == items_.begin() || !after[-1].range.contains(address)) return nullptr;
-  return &after[-1].entry;
-}
-
-DebugInfo::DebugInfo(Dwarf* dwarf) {
-  Dwarf_Die entry;
-  for (Dwarf_CU* unit = nullptr;
-       libdw().dwarf_get_units(dwarf, unit, &unit, nullptr, nullptr, &entry, nullptr) == 0;) {
-    units_.add(entry);
-  }
-  units_.sort();
-}
-
-const AddressIndex& DebugInfo::functions_of(Dwarf_Die unit) {
-  const auto [known, is_new] = functions_.try_emplace(unit.cu);
-  if (is_new) {
-    // With -gsplit-dwarf the functions are in a file of their own.
-    std::uint8_t kind = 0;
-    Dwarf_Die split{};
-    libdw().dwarf_cu_info(unit.cu, nullptr, &kind, nullptr, &split, nullptr, nullptr, nullptr);
-    index_functions(kind == DW_UT_skeleton && split.cu != nullptr ? split : unit, false,
-                    known->second);
-    known->second.sort();
-  }
-  return known->second;
-}
+// Every unit that has a copy of an inline function may claim it. The linker kept the first, and so
+// does the index.
+DebugInfo::DebugInfo(Dwarf* dwarf) : units_{units_of(dwarf)} {}
 
 std::vector<Frame> DebugInfo::frames_at(Address address) {
   const Dwarf_Die* unit = units_.find(address);
   if (unit == nullptr) return {Frame{}};
   std::vector<Frame> frames{place_of(*unit, address)};
-  const Dwarf_Die* function = functions_of(*unit).find(address);
+  if (!functions_.contains(unit->cu)) functions_.emplace(unit->cu, functions_of(*unit));
+  const Dwarf_Die* function = functions_.at(unit->cu).find(address);
   if (function == nullptr) return frames;
 
   std::vector<Dwarf_Die> calls;

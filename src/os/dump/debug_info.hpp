@@ -4,26 +4,10 @@
 #include <proctor/result.hpp>
 #include <vector>
 
+#include "os/dump/address_index.hpp"
 #include "os/dump/libdw.hpp"
-#include "os/dump/memory.hpp"
 
 namespace proctor::os {
-
-/// Finds the entries of debug information that describe an address.
-class AddressIndex {
- public:
-  void add(Dwarf_Die entry);
-  /// Call it after the last `add`.
-  void sort();
-  [[nodiscard]] const Dwarf_Die* find(Address address) const;
-
- private:
-  struct Item {
-    Range range;
-    Dwarf_Die entry;
-  };
-  std::vector<Item> items_;
-};
 
 /// The DWARF of one module. libdw's own look-ups are of no use here: they need a table that Clang
 /// leaves out, and search a whole unit for each address.
@@ -36,10 +20,8 @@ class DebugInfo {
   [[nodiscard]] std::vector<Frame> frames_at(Address address);
 
  private:
-  const AddressIndex& functions_of(Dwarf_Die unit);
-
-  AddressIndex units_;
-  std::map<Dwarf_CU*, AddressIndex> functions_;
+  AddressIndex<Dwarf_Die> units_;
+  std::map<Dwarf_CU*, AddressIndex<Dwarf_Die>> functions_;
 };
 
 }  // namespace proctor::os

@@ -10,9 +10,11 @@
 namespace proctor::os {
 namespace {
 
+/// Ends a circle of references in damaged debug information.
+constexpr int longest_chain = 8;
+
 /// Follows an inlined copy to its origin, and a definition to the declaration in its scope.
 Dwarf_Die declaration_of(Dwarf_Die entry) {
-  constexpr int longest_chain = 8;
   for (int step = 0; step < longest_chain; ++step) {
     Dwarf_Attribute link;
     if (libdw().dwarf_attr(&entry, DW_AT_abstract_origin, &link) == nullptr &&
@@ -39,7 +41,28 @@ std::optional<Dwarf_Die> child_towards(Dwarf_Die parent, Dwarf_Off offset) {
 
 std::string_view name_of(Dwarf_Die entry) {
   if (const char* name = libdw().dwarf_diename(&entry)) return name;
-  return libdw().dwarf_tag(&entry) == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed}";
+  return libdw().dwarf_tag(&entry) == DW_TAG_namespace ? "(anonymous namespace)" : "{lambda}";
+}
+
+std::string qualified_name(Dwarf_Die function, int depth) {
+  if (depth > longest_chain) return std::string{name_of(function)};
+  Dwarf_Die declaration = declaration_of(function);
+  const Dwarf_Off offset = libdw().dwarf_dieoffset(&declaration);
+  Dwarf_Die unit;
+  if (libdw().dwarf_diecu(&declaration, &unit, nullptr, nullptr) == nullptr) return {};
+
+  std::string name;
+  for (auto scope = child_towards(unit, offset); scope && libdw().dwarf_dieoffset(&*scope) < offset;
+       scope = child_towards(*scope, offset)) {
+    const int tag = libdw().dwarf_tag(&*scope);
+    if (tag == DW_TAG_subprogram) {
+      // A member is defined outside its class, so the scopes so far are not the whole story.
+      name = qualified_name(*scope, depth + 1) + "()::";
+    } else if (tag != DW_TAG_lexical_block) {
+      name.append(name_of(*scope)).append("::");
+    }
+  }
+  return name.append(name_of(declaration));
 }
 
 }  // namespace
@@ -62,19 +85,6 @@ std::string linkage_name(Dwarf_Die function) {
   return {};
 }
 
-std::string qualified_name(Dwarf_Die function) {
-  Dwarf_Die declaration = declaration_of(function);
-  const Dwarf_Off offset = libdw().dwarf_dieoffset(&declaration);
-  Dwarf_Die unit;
-  if (libdw().dwarf_diecu(&declaration, &unit, nullptr, nullptr) == nullptr) return {};
-
-  std::string name;
-  for (auto scope = child_towards(unit, offset); scope && libdw().dwarf_dieoffset(&*scope) < offset;
-       scope = child_towards(*scope, offset)) {
-    if (libdw().dwarf_tag(&*scope) == DW_TAG_lexical_block) continue;
-    name.append(name_of(*scope)).append("::");
-  }
-  return name.append(name_of(declaration));
-}
+std::string qualified_name(Dwarf_Die function) { return qualified_name(function, 0); }
 
 }  // namespace proctor::os

@@ -15,6 +15,10 @@ void* required(void* loaded) {
 }
 
 Libdw load() {
+  // Without the loader a library gets no thread-local storage, and libdw would crash.
+  if (::dlsym(RTLD_DEFAULT, "dlopen") == nullptr) {
+    throw std::runtime_error{"a statically linked program cannot load libdw"};
+  }
   void* library = required(::dlopen("libdw.so.1", RTLD_LAZY | RTLD_LOCAL));
   Libdw functions{};
 #define PROCTOR_LOAD(name) \

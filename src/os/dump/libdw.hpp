@@ -14,8 +14,8 @@ namespace proctor::os {
   X(dwarf_siblingof) X(dwarf_tag) X(dwelf_elf_gnu_build_id) X(dwfl_addrmodule)                   \
   X(dwfl_attach_state) X(dwfl_begin) X(dwfl_build_id_find_debuginfo) X(dwfl_end) X(dwfl_errmsg)  \
   X(dwfl_frame_pc) X(dwfl_getthread_frames) X(dwfl_linux_proc_find_elf)                          \
-  X(dwfl_linux_proc_report) X(dwfl_module_addrname) X(dwfl_module_build_id)                      \
-  X(dwfl_module_getdwarf) X(dwfl_module_info) X(dwfl_report_end)                                 \
+  X(dwfl_linux_proc_report) X(dwfl_module_build_id) X(dwfl_module_getdwarf)                      \
+  X(dwfl_module_getsym_info) X(dwfl_module_getsymtab) X(dwfl_module_info) X(dwfl_report_end)     \
   X(dwfl_thread_state_register_pc) X(dwfl_thread_state_registers) X(elf_begin) X(elf_end)
 // clang-format on
 

@@ -1,5 +1,6 @@
 #include "os/dump/symbolizer.hpp"
 
+#include <array>
 #include <filesystem>
 
 #include "os/dump/function_name.hpp"
@@ -12,6 +13,27 @@ namespace {
 bool is_c_library(const std::filesystem::path& module) {
   const std::string name = module.filename();
   return name.starts_with("libc.so") || name.starts_with("ld-linux");
+}
+
+/// libdw's own look-up reads the whole table for each address.
+AddressIndex<const char*> symbols_of(Dwfl_Module* module) {
+  // Of several names for one function, the global one is the best known.
+  std::array<std::vector<AddressIndex<const char*>::Item>, 2> global_and_other;
+  const int count = libdw().dwfl_module_getsymtab(module);
+  for (int index = 0; index < count; ++index) {
+    GElf_Sym symbol;
+    GElf_Addr address = 0;
+    const char* name = libdw().dwfl_module_getsym_info(module, index, &symbol, &address, nullptr,
+                                                       nullptr, nullptr);
+    if (name == nullptr || GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_size == 0)
+      continue;
+    global_and_other[GELF_ST_BIND(symbol.st_info) == STB_GLOBAL ? 0 : 1].push_back(
+        {{address, address + symbol.st_size}, name});
+  }
+  auto& [all, other] = global_and_other;
+  // Weak names follow local ones in the table, and are better known than those.
+  all.insert(all.end(), other.rbegin(), other.rend());
+  return AddressIndex<const char*>{std::move(all)};
 }
 
 }  // namespace
@@ -45,18 +67,23 @@ std::vector<Frame> Symbolizer::look_up(const Call& call) {
                                          nullptr, nullptr, nullptr);
   if (!extent.contains(address)) return {Frame{.address = call.address}};
 
+  Tables& tables = tables_[module];
   std::vector<Frame> frames(1);
   Dwarf_Addr bias = 0;
   if (Dwarf* dwarf = is_c_library(path) ? nullptr : dw.dwfl_module_getdwarf(module, &bias)) {
-    frames = debug_info_.try_emplace(dwarf, dwarf).first->second.frames_at(address - bias);
+    if (!tables.debug_info) tables.debug_info.emplace(dwarf);
+    frames = tables.debug_info->frames_at(address - bias);
   }
   if (frames.back().function.empty()) {
-    const char* symbol = dw.dwfl_module_addrname(module, address);
-    if (symbol != nullptr) frames.back().function = readable_symbol(symbol);
+    if (!tables.symbols) tables.symbols = symbols_of(module);
+    if (const auto* name = tables.symbols->find(address)) {
+      frames.back().function = readable_symbol(*name);
+    }
   }
   for (Frame& frame : frames) {
     frame.address = call.address;
     frame.module = path;
+    frame.offset = call.address - extent.begin;
   }
   return frames;
 }

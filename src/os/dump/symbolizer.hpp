@@ -19,11 +19,17 @@ class Symbolizer {
   [[nodiscard]] std::vector<Frame> frames_of(const Backtrace& backtrace);
 
  private:
+  /// Each part is read when it is first needed.
+  struct Tables {
+    std::optional<DebugInfo> debug_info;
+    std::optional<AddressIndex<const char*>> symbols;
+  };
+
   void append(const std::vector<Call>& calls, std::vector<Frame>& frames);
   std::vector<Frame> look_up(const Call& call);
 
   Dwfl* modules_;
-  std::map<Dwarf*, DebugInfo> debug_info_;
+  std::map<Dwfl_Module*, Tables> tables_;
   std::map<Address, std::vector<Frame>> known_;
 };
 

@@ -113,34 +113,35 @@ class Tracees {
   int refusal_ = 0;
 };
 
-void trace(int pid, std::promise<std::vector<StoppedThread>> stopped, std::future<void> release) {
-  Tracees tracees{pid};
-  try {
-    stopped.set_value(tracees.stop_all());
-  } catch (const std::exception&) {
-    stopped.set_exception(std::current_exception());
-    return;
-  }
-  release.wait();
-}
-
 }  // namespace
 
-Tracer::Tracer(int pid) {
-  std::promise<std::vector<StoppedThread>> stopped;
-  auto threads = stopped.get_future();
-  tracing_thread_ = std::thread{trace, pid, std::move(stopped), release_.get_future()};
-  try {
-    threads_ = threads.get();
-  } catch (const std::exception&) {
-    tracing_thread_.join();
-    throw;
-  }
+Tracer::Tracer(int pid) : tracing_thread_{[this, pid] { trace(pid); }} {
+  std::unique_lock lock{mutex_};
+  changed_.wait(lock, [this] { return failure_ || !threads_.empty(); });
+  if (!failure_) return;
+  tracing_thread_.join();
+  std::rethrow_exception(failure_);
 }
 
 Tracer::~Tracer() {
-  release_.set_value();
+  {
+    const std::lock_guard lock{mutex_};
+    released_ = true;
+  }
+  changed_.notify_all();
   tracing_thread_.join();
+}
+
+void Tracer::trace(int pid) {
+  Tracees tracees{pid};
+  std::unique_lock lock{mutex_};
+  try {
+    threads_ = tracees.stop_all();
+  } catch (const std::exception&) {
+    failure_ = std::current_exception();
+  }
+  changed_.notify_all();
+  changed_.wait(lock, [this] { return failure_ || released_; });
 }
 
 }  // namespace proctor::os

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <future>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
@@ -30,8 +32,15 @@ class Tracer {
   [[nodiscard]] const std::vector<StoppedThread>& threads() const { return threads_; }
 
  private:
+  void trace(int pid);
+
+  // Not `std::future`, whose atomics look like a race to ThreadSanitizer when it instruments only
+  // the tests.
+  std::mutex mutex_;
+  std::condition_variable changed_;
   std::vector<StoppedThread> threads_;
-  std::promise<void> release_;
+  std::exception_ptr failure_;
+  bool released_ = false;
   // `ptrace` cannot let go of a thread that is stuck or has been killed, and the process could then
   // never be waited for. The kernel does let go when the tracing thread ends.
   std::thread tracing_thread_;
