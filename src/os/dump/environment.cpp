@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
+#include <cstring>
 #include <stdexcept>
 
 #include "os/file.hpp"
@@ -19,6 +21,14 @@ constexpr std::size_t shortest_sought = 8;
 constexpr std::size_t longest_sought = 128 << 10;
 /// Bounds the walk of an array that the crash may have damaged.
 constexpr std::size_t most_entries = 1 << 16;
+
+/// Other values stay: they are paths and words that also make up the program's own data.
+bool is_secret(std::string name, std::string_view value) {
+  if (value.size() < shortest_sought || value.starts_with('/')) return false;
+  for (char& letter : name) letter = static_cast<char>(std::toupper(std::uint8_t(letter)));
+  constexpr std::string_view words[] = {"CREDENTIAL", "KEY", "PASSW", "SECRET", "TOKEN"};
+  return std::ranges::any_of(words, [&](auto word) { return name.find(word) != name.npos; });
+}
 
 Range initial_block(const Memory& memory) {
   const std::string path = memory.proc_path("stat");
@@ -78,11 +88,14 @@ void EnvironmentEraser::remember(std::string_view text) {
   if (text.size() < shortest_sought || name_size == 0 || name_size >= text.size() - 1) return;
   entries_[static_cast<unsigned char>(text[name_size - 1])].push_back(
       {std::string{text}, name_size});
+  const std::string_view value = text.substr(name_size + 1);
+  if (is_secret(std::string{text.substr(0, name_size)}, value)) secrets_.emplace(value);
   longest_entry_ = std::max(longest_entry_, text.size());
 }
 
 void EnvironmentEraser::erase(Address address, std::span<char> bytes) const {
-  erase_copies(bytes);
+  erase_entries(bytes);
+  erase_secrets(bytes);
   const Address end = address + bytes.size();
   for (const Range& original : originals_) {
     const Range part{std::max(original.begin, address), std::min(original.end, end)};
@@ -91,7 +104,7 @@ void EnvironmentEraser::erase(Address address, std::span<char> bytes) const {
   }
 }
 
-void EnvironmentEraser::erase_copies(std::span<char> bytes) const {
+void EnvironmentEraser::erase_entries(std::span<char> bytes) const {
   const std::string_view text{bytes.data(), bytes.size()};
   for (std::size_t sign = 0; (sign = text.find('=', sign + 1)) != std::string_view::npos;) {
     // One name may end another, so the longest match decides.
@@ -103,6 +116,17 @@ void EnvironmentEraser::erase_copies(std::span<char> bytes) const {
       }
     }
     std::ranges::fill(copy, 0);
+  }
+}
+
+void EnvironmentEraser::erase_secrets(std::span<char> bytes) const {
+  for (const std::string& secret : secrets_) {
+    for (std::span<char> rest = bytes; rest.size() >= secret.size();) {
+      void* copy = ::memmem(rest.data(), rest.size(), secret.data(), secret.size());
+      if (copy == nullptr) break;
+      rest = rest.subspan(static_cast<char*>(copy) - rest.data());
+      std::ranges::fill(rest.first(secret.size()), 0);
+    }
   }
 }
 

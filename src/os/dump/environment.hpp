@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,7 +12,8 @@
 namespace proctor::os {
 
 /// Blanks a process's environment in copies of its memory: the block that it started with, what
-/// `setenv` and `putenv` have added, and every copy of a whole `NAME=value`.
+/// `setenv` and `putenv` have added, every copy of a whole `NAME=value`, and every copy of a value
+/// whose name suggests a secret.
 class EnvironmentEraser {
  public:
   explicit EnvironmentEraser(const Memory& memory);
@@ -28,11 +30,13 @@ class EnvironmentEraser {
   };
 
   void remember(std::string_view text);
-  void erase_copies(std::span<char> bytes) const;
+  void erase_entries(std::span<char> bytes) const;
+  void erase_secrets(std::span<char> bytes) const;
 
   std::vector<Range> originals_;
   /// By the last byte of the name, so that most `=` in memory are dismissed at once.
   std::array<std::vector<Entry>, 256> entries_;
+  std::set<std::string> secrets_;
   std::size_t longest_entry_ = 0;
 };
 
