@@ -37,6 +37,7 @@ std::string describe(const std::vector<Frame>& stack, std::string_view indent,
       text += fmt::format(" in {}:{}{}", frame.file, before_line, frame.line);
     } else if (!frame.module.empty()) {
       text += fmt::format(" in {}", frame.module);
+      if (frame.function.empty()) text += fmt::format("+{:#x}", frame.offset);
     }
     text += '\n';
   }
