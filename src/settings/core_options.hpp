@@ -2,6 +2,8 @@
 
 #include <array>
 #include <proctor/options.hpp>
+#include <span>
+#include <string_view>
 
 /// The options that need no extension.
 namespace proctor::options {
@@ -18,10 +20,11 @@ inline constexpr Option config_file{
     .help = "Read this file instead of looking for testconfig.json.",
     .takes = Takes::path,
     .command_line_only = true};
-inline constexpr Option profile{.name = "profile",
-                                .help = "Apply this profile of testconfig.json.",
-                                .takes = Takes::text,
-                                .command_line_only = true};
+inline constexpr Option profile{
+    .name = "profile",
+    .help = "Apply this profile of testconfig.json. Default: PROCTOR_PROFILE.",
+    .takes = Takes::text,
+    .command_line_only = true};
 inline constexpr Option dialect{.name = "dialect",
                                 .help = "Whose console and exit codes to use.",
                                 .takes = Takes::choice,
@@ -202,5 +205,27 @@ inline constexpr std::array all{&help,
                                 &diagnostic_output_directory,
                                 &diagnostic_file_prefix,
                                 &diagnostic_synchronous_write};
+
+struct Group {
+  std::string_view title;
+  std::span<const Option* const> members;
+};
+
+/// The part of `all` from `first` to `last`.
+constexpr std::span<const Option* const> range(const Option& first, const Option& last) {
+  const auto place = [](const Option& option) {
+    std::size_t at = 0;
+    while (all.at(at)->name != option.name) ++at;
+    return at;
+  };
+  return std::span{all}.subspan(place(first), place(last) + 1 - place(first));
+}
+
+/// The headings of the help and the manual.
+inline constexpr std::array groups{
+    Group{"General", range(help, results_directory)},
+    Group{"Listing and selecting tests", range(list_tests, treenode_filter)},
+    Group{"Running", range(in_process, debug)}, Group{"Console", range(output, no_banner)},
+    Group{"Diagnostic log", range(diagnostic, diagnostic_synchronous_write)}};
 
 }  // namespace proctor::options

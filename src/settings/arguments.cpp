@@ -1,0 +1,233 @@
+#include "settings/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "os/file_status.hpp"
+#include "settings/core_options.hpp"
+#include "settings/response_file.hpp"
+#include "settings/usage_error.hpp"
+#include "settings/values.hpp"
+
+namespace proctor {
+namespace {
+
+/// An argument that starts with a dash, taken apart.
+struct Spelling {
+  std::string_view typed;  ///< Without the value.
+  std::string_view name;
+  bool is_prefixed = false;
+  std::optional<std::string_view> value;
+};
+
+std::optional<Spelling> spelling_of(std::string_view argument) {
+  if (argument.size() < 2 || argument.front() != '-') return std::nullopt;
+  Spelling spelling;
+  const std::size_t end = argument.find_first_of("=:");
+  if (end != std::string_view::npos) spelling.value = argument.substr(end + 1);
+  spelling.typed = argument.substr(0, end);
+  spelling.name = spelling.typed.substr(argument[1] == '-' ? 2 : 1);
+  spelling.is_prefixed = starts_with_word(spelling.name, option_prefix);
+  if (spelling.is_prefixed) spelling.name.remove_prefix(option_prefix.size());
+  if (spelling.name == "?") spelling.name = options::help.name;
+  return spelling;
+}
+
+/// Removes the quotes that a caller without a shell left around a value.
+std::string unquoted(std::string value, const Option& option) {
+  std::string_view text = trimmed(value);
+  const char quote = text.size() >= 2 && text.front() == text.back() ? text.front() : '\0';
+  if (quote != '"' && quote != '\'') {
+    return text.size() == value.size() ? std::move(value) : std::string{text};
+  }
+  text = text.substr(1, text.size() - 2);
+  if (quote == '\'') {
+    if (text.find('\'') == std::string_view::npos) return std::string{text};
+    throw UsageError{fmt::format("--{}: {} has a single quote inside single quotes", option.name,
+                                 in_quotes(text))};
+  }
+  constexpr std::string_view escapable = "\\\"$`";
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\\' && at + 1 < text.size() &&
+        escapable.find(text[at + 1]) != std::string_view::npos) {
+      ++at;
+    }
+    plain += text[at];
+  }
+  return plain;
+}
+
+class Sorter {
+ public:
+  Sorter(const Invocation& invocation, const Catalog& catalog)
+      : invocation_{invocation}, framework_{invocation.framework}, catalog_{catalog} {}
+
+  Arguments sort() && {
+    for (const std::string_view argument : invocation_.arguments) {
+      if (!sorted_.separator && names_response_file(argument)) {
+        take_response_file(argument);
+      } else {
+        take(std::string{argument});
+      }
+    }
+    end_values();
+    return std::move(sorted_);
+  }
+
+ private:
+  [[nodiscard]] bool is_frameworks(std::string_view argument) const {
+    return framework_.owns != nullptr && framework_.owns(argument);
+  }
+
+  [[nodiscard]] const Option* option_of(const Spelling& spelling) const {
+    if (framework_.prefix_only && !spelling.is_prefixed && spelling.typed != "--help") {
+      return nullptr;
+    }
+    return catalog_.find(spelling.name);
+  }
+
+  /// Whether an argument that is no option was meant as one.
+  [[nodiscard]] bool is_mistake(const Spelling& spelling) const {
+    if (spelling.is_prefixed) return true;
+    if (framework_.prefix_only) return false;
+    // MTP's --coverage is an ordinary word, and so may be the program's own.
+    return (is_mtp_extension_option(spelling.name) &&
+            !starts_with_word(spelling.name, "coverage")) ||
+           catalog_.is_near_miss(spelling.name);
+  }
+
+  [[nodiscard]] bool holds_known_option(const ResponseFile& file) const {
+    return std::any_of(file.arguments.begin(), file.arguments.end(), [this](const auto& argument) {
+      if (is_frameworks(argument)) return !framework_.prefix_only;
+      const auto spelling = spelling_of(argument);
+      return spelling && (option_of(*spelling) != nullptr || is_mistake(*spelling));
+    });
+  }
+
+  /// Whether the typed options leave no room for arguments of the program's own.
+  [[nodiscard]] bool is_plainly_platform() const {
+    if (framework_.prefix_only) return false;
+    bool has_option = false;
+    const auto arguments = invocation_.arguments;
+    for (std::size_t at = 0; at < arguments.size(); ++at) {
+      const std::string_view argument = arguments[at];
+      if (argument == "--") break;
+      const auto spelling = spelling_of(argument);
+      const Option* option = spelling && !is_frameworks(argument) ? option_of(*spelling) : nullptr;
+      if (option == &options::dialect) {
+        const std::string_view next = at + 1 < arguments.size() ? arguments[at + 1] : "";
+        return !same_word(spelling->value.value_or(next), "framework");
+      }
+      has_option = has_option || (option != nullptr && option != &options::help);
+    }
+    return has_option;
+  }
+
+  void take_response_file(std::string_view argument) {
+    const std::string path{argument.substr(1)};
+    const bool is_certain = wants_value_ || is_plainly_platform();
+    // Looking into a pipe would take its content from the program that it may be meant for.
+    const auto status = os::file_status(path);
+    const bool is_missing_rsp = !status && !framework_.prefix_only && ends_with_word(path, ".rsp");
+    if (!is_certain && !is_missing_rsp && !(status && status->is_regular)) {
+      return take(std::string{argument});
+    }
+    ResponseFile file = read_response_file(path);
+    if (!is_certain && !holds_known_option(file)) return take(std::string{argument});
+    if (!file.mistake.empty()) throw UsageError{file.mistake};
+    for (std::string& each : file.arguments) take(std::move(each));
+  }
+
+  void take(std::string argument) {
+    if (sorted_.separator) return sorted_.for_tests.push_back(std::move(argument));
+    const auto spelling = spelling_of(argument);
+    const bool belongs_to_framework = is_frameworks(argument);
+    if (!spelling && !belongs_to_framework && wants_value_) return add_value(std::move(argument));
+
+    end_values();
+    if (argument == "--") {
+      sorted_.separator = sorted_.for_tests.size();
+    } else if (spelling && (!belongs_to_framework || argument == "--help") &&
+               option_of(*spelling) != nullptr) {
+      return start_option(*option_of(*spelling), *spelling);
+    } else if (!belongs_to_framework) {
+      if (spelling && is_mistake(*spelling)) refuse_unknown(argument, catalog_);
+      if (!sorted_.first_unknown) sorted_.first_unknown = argument;
+    }
+    sorted_.for_tests.push_back(std::move(argument));
+  }
+
+  void start_option(const Option& option, const Spelling& spelling) {
+    if (option.takes == Takes::nothing && spelling.value) {
+      throw UsageError{
+          fmt::format("--{}: takes no value, but got {}", option.name, in_quotes(*spelling.value))};
+    }
+    if (&option == &options::help) sorted_.for_tests.emplace_back("--help");
+    sorted_.options.push_back({.option = &option});
+    wants_value_ = option.takes != Takes::nothing;
+    if (spelling.value) add_value(std::string{*spelling.value});
+  }
+
+  void add_value(std::string value) {
+    auto& [option, values] = sorted_.options.back();
+    values.push_back(unquoted(std::move(value), *option));
+    wants_value_ = option->takes == Takes::texts;
+  }
+
+  void end_values() {
+    if (!std::exchange(wants_value_, false)) return;
+    auto& [option, values] = sorted_.options.back();
+    if (!values.empty()) return;
+    if (option->bare.empty()) {
+      throw UsageError{fmt::format("--{0}: needs {1} (write --{0}=VALUE if it starts with a dash)",
+                                   option->name, expected_value(*option))};
+    }
+    values.emplace_back(option->bare);
+  }
+
+  const Invocation& invocation_;
+  const Framework& framework_;
+  const Catalog& catalog_;
+  Arguments sorted_;
+  bool wants_value_ = false;  ///< The last option can take another value.
+};
+
+}  // namespace
+
+bool Arguments::has(const Option& option) const {
+  return std::any_of(options.begin(), options.end(),
+                     [&option](const TypedOption& typed) { return typed.option == &option; });
+}
+
+bool Arguments::has_option_besides_help() const {
+  return std::any_of(options.begin(), options.end(),
+                     [](const TypedOption& typed) { return typed.option != &options::help; });
+}
+
+Arguments sort_arguments(const Invocation& invocation, const Catalog& catalog) {
+  return Sorter{invocation, catalog}.sort();
+}
+
+void refuse_unknown(std::string_view argument, const Catalog& catalog) {
+  constexpr std::string_view hint = "; arguments for the tests go after --";
+  const auto spelling = spelling_of(argument);
+  if (!spelling)
+    throw UsageError{fmt::format("unexpected argument {}{}", in_quotes(argument), hint)};
+  if (is_mtp_extension_option(spelling->name)) {
+    throw UsageError{fmt::format("{} is an MTP option that no extension of this program provides",
+                                 in_quotes(spelling->typed))};
+  }
+  if (is_dotnet_option(spelling->name)) {
+    const bool is_filter = same_word(spelling->name, "filter");
+    throw UsageError{fmt::format("{} applies only to .NET{}", in_quotes(spelling->typed),
+                                 is_filter ? "; use --filter-uid or --treenode-filter" : hint)};
+  }
+  const std::string suggestion =
+      catalog.nearest(spelling->name).suggestion(spelling->is_prefixed ? "--proctor-" : "--");
+  throw UsageError{fmt::format("unknown option {}{}", in_quotes(spelling->typed),
+                               suggestion.empty() ? hint : std::string_view{suggestion})};
+}
+
+}  // namespace proctor

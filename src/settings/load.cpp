@@ -1,0 +1,167 @@
+#include "settings/load.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include "os/system.hpp"
+#include "settings/arguments.hpp"
+#include "settings/command_line.hpp"
+#include "settings/config_files.hpp"
+#include "settings/core_options.hpp"
+#include "settings/environment.hpp"
+#include "settings/merge.hpp"
+#include "settings/usage_error.hpp"
+#include "settings/values.hpp"
+
+namespace proctor {
+namespace {
+
+using State = Settings::State;
+
+Request inspect(const Invocation& invocation, const std::vector<std::string>& test_arguments) {
+  if (invocation.framework.inspect == nullptr) return {};
+  std::vector<const char*> arguments{invocation.parsed.begin(), invocation.parsed.end()};
+  for (const std::string& argument : test_arguments) arguments.push_back(argument.c_str());
+  const Request request = invocation.framework.inspect(arguments.data(), arguments.size());
+  if (!request.error.empty()) throw UsageError{std::string{request.error}};
+  return request;
+}
+
+void check_framework_listing(const Arguments& arguments) {
+  for (const Option* option :
+       {&options::filter_uid, &options::treenode_filter, &options::list_tests}) {
+    if (!arguments.has(*option)) continue;
+    throw UsageError{fmt::format(
+        "--{}: does not apply to the framework's own listing; use --list-tests in its place",
+        option->name)};
+  }
+}
+
+Layer read_layers(const Invocation& invocation, const Catalog& catalog, Layer command_line,
+                  State& state) {
+  ConfigFiles files = read_config_files(invocation.executable, command_line, catalog);
+  std::vector<Layer> layers;
+  layers.reserve(files.layers.size() + 3);
+  layers.push_back(read_option_variables(catalog));
+  layers.push_back(std::move(command_line));
+  layers.push_back(read_environment_keys(catalog));
+  std::move(files.layers.begin(), files.layers.end(), std::back_inserter(layers));
+  Layer merged = merge(std::move(layers));
+  merged.warnings.insert(merged.warnings.begin(), files.warnings.begin(), files.warnings.end());
+  state.config_files = std::move(files.paths);
+  return merged;
+}
+
+/// Help is where a user turns to mend a mistake, so none stands in its way.
+Layer read_layers_for_help(const Invocation& invocation, const Catalog& catalog, Layer command_line,
+                           State& state) {
+  try {
+    return read_layers(invocation, catalog, command_line, state);
+  } catch (const UsageError&) {
+    return command_line;
+  }
+}
+
+Dialect choose_dialect(const Invocation& invocation, const State& state, bool option_was_typed) {
+  const Setting* chosen = find_setting(state.settings, options::dialect);
+  if (chosen != nullptr && chosen->values.front() != "auto") {
+    return chosen->values.front() == "platform" ? Dialect::platform : Dialect::framework;
+  }
+  const bool is_bare_launch = invocation.arguments.empty() && invocation.parsed.empty();
+  return option_was_typed || (!state.config_files.empty() && is_bare_launch &&
+                              os::variable("TEST_TARGET").empty())
+             ? Dialect::platform
+             : Dialect::framework;
+}
+
+std::filesystem::path choose_results_directory(const State& state, const Layer& merged) {
+  if (const Setting* given = find_setting(state.settings, options::results_directory)) {
+    return given->values.front();
+  }
+  if (!merged.result_directory.empty()) return merged.result_directory;
+  if (const auto bazel = os::variable("TEST_UNDECLARED_OUTPUTS_DIR"); !bazel.empty()) {
+    return absolute_from({}, bazel);
+  }
+  constexpr std::string_view name = "TestResults";
+  if (!merged.working_directory.empty()) return merged.working_directory / name;
+  if (const auto dotnet = os::variable("DOTNET_CLI_TEST_COMMAND_WORKING_DIRECTORY");
+      !dotnet.empty()) {
+    return absolute_from(dotnet, name);
+  }
+  return std::filesystem::path{state.executable.path}.replace_filename(name);
+}
+
+std::string selection_suffix(const State& state, std::string_view framework_selection) {
+  const Setting* uids = find_setting(state.settings, options::filter_uid);
+  const Setting* tree = find_setting(state.settings, options::treenode_filter);
+  if (uids == nullptr && tree == nullptr && framework_selection.empty()) return {};
+  const auto hash = [](std::string_view text, std::uint64_t seed) -> std::uint64_t {
+    return XXH64(text.data(), text.size(), seed);
+  };
+  // A sum, because the order of the uids does not change the selection.
+  std::uint64_t sum = 0;
+  if (uids != nullptr) {
+    for (const std::string& uid : uids->values) sum += hash(uid, 1);
+  }
+  if (tree != nullptr) sum += hash(tree->values.front(), 2);
+  if (!framework_selection.empty()) sum += hash(framework_selection, 3);
+  // With 48 bits, 100,000 launches of one test each collide in one suite of 50,000.
+  return fmt::format("{:012x}", hash(state.executable.name, sum) >> 16);
+}
+
+void check_watched_process(const State& state) {
+  const Setting* watched = find_setting(state.settings, options::exit_on_process_exit);
+  if (watched == nullptr) return;
+  const std::string& pid = watched->values.front();
+  if (!os::is_alive(static_cast<int>(parse_integer(pid).value_or(0)))) {
+    throw UsageError{fmt::format("{}: no running process has the id {}", watched->origin, pid)};
+  }
+}
+
+}  // namespace
+
+LoadedSettings load_settings(const Invocation& invocation) {
+  const Catalog catalog{invocation.extensions};
+  Arguments arguments = sort_arguments(invocation, catalog);
+  const Request request = inspect(invocation, arguments.for_tests);
+  const bool wants_help = arguments.has(options::help) || arguments.has(options::version);
+  const bool is_described = request.kind == Request::Kind::describe;
+  const bool option_was_typed = arguments.has_option_besides_help();
+  if (is_described && !wants_help) check_framework_listing(arguments);
+
+  auto state = std::make_shared<State>();
+  Layer merged = (wants_help ? read_layers_for_help : read_layers)(
+      invocation, catalog, read_command_line(std::move(arguments.options)), *state);
+  state->settings = std::move(merged.settings);
+  state->dialect = choose_dialect(invocation, *state, option_was_typed);
+  state->executable = invocation.executable;
+  state->process_id = os::process_id();
+  state->start = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
+  state->results_directory = choose_results_directory(*state, merged);
+  state->selection_suffix = selection_suffix(*state, request.selection);
+
+  if (!invocation.framework.prefix_only) {
+    const bool is_platform = state->dialect == Dialect::platform;
+    if (is_platform && !wants_help && arguments.first_unknown) {
+      refuse_unknown(*arguments.first_unknown, catalog);
+    }
+    // Where nothing else is Proctor's, `--` is the program's own too.
+    if (arguments.separator && (is_platform || option_was_typed)) {
+      arguments.for_tests.erase(arguments.for_tests.begin() +
+                                static_cast<std::ptrdiff_t>(*arguments.separator));
+    }
+  }
+  // Tools parse the framework's help and listing, some with the error output mixed in.
+  if (is_described || wants_help) {
+    merged.warnings.clear();
+  } else {
+    check_watched_process(*state);
+  }
+  return {.settings = Settings{std::move(state)},
+          .test_arguments = std::move(arguments.for_tests),
+          .request = request,
+          .host_environment = std::move(merged.host_environment),
+          .warnings = std::move(merged.warnings)};
+}
+
+}  // namespace proctor
