@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "os/file_status.hpp"
 #include "settings/core_options.hpp"
@@ -24,7 +25,7 @@ struct Spelling {
 std::optional<Spelling> spelling_of(std::string_view argument) {
   if (argument.size() < 2 || argument.front() != '-') return std::nullopt;
   Spelling spelling;
-  const std::size_t end = argument.find_first_of("=:");
+  const std::size_t end = std::min(argument.find('='), argument.find(':'));
   if (end != std::string_view::npos) spelling.value = argument.substr(end + 1);
   spelling.typed = argument.substr(0, end);
   spelling.name = spelling.typed.substr(argument[1] == '-' ? 2 : 1);
@@ -35,12 +36,10 @@ std::optional<Spelling> spelling_of(std::string_view argument) {
 }
 
 /// Removes the quotes that a caller without a shell left around a value.
-std::string unquoted(std::string value, const Option& option) {
+std::string unquoted(std::string_view value, const Option& option) {
   std::string_view text = trimmed(value);
   const char quote = text.size() >= 2 && text.front() == text.back() ? text.front() : '\0';
-  if (quote != '"' && quote != '\'') {
-    return text.size() == value.size() ? std::move(value) : std::string{text};
-  }
+  if (quote != '"' && quote != '\'') return std::string{text};
   text = text.substr(1, text.size() - 2);
   if (quote == '\'') {
     if (text.find('\'') == std::string_view::npos) return std::string{text};
@@ -69,7 +68,7 @@ class Sorter {
       if (!sorted_.separator && names_response_file(argument)) {
         take_response_file(argument);
       } else {
-        take(std::string{argument});
+        take(argument);
       }
     }
     end_values();
@@ -127,36 +126,39 @@ class Sorter {
 
   void take_response_file(std::string_view argument) {
     const std::string path{argument.substr(1)};
-    const bool is_certain = wants_value_ || is_plainly_platform();
+    const bool is_certain = wants_value_ || is_plainly_platform_;
     // Looking into a pipe would take its content from the program that it may be meant for.
     const auto status = os::file_status(path);
     const bool is_missing_rsp = !status && !framework_.prefix_only && ends_with_word(path, ".rsp");
     if (!is_certain && !is_missing_rsp && !(status && status->is_regular)) {
-      return take(std::string{argument});
+      return take(argument);
     }
-    ResponseFile file = read_response_file(path);
-    if (!is_certain && !holds_known_option(file)) return take(std::string{argument});
+    const ResponseFile file = read_response_file(path);
+    if (!is_certain && !holds_known_option(file)) return take(argument);
     if (!file.mistake.empty()) throw UsageError{file.mistake};
-    for (std::string& each : file.arguments) take(std::move(each));
+    for (const std::string_view each : file.arguments) take(each);
   }
 
-  void take(std::string argument) {
-    if (sorted_.separator) return sorted_.for_tests.push_back(std::move(argument));
+  void take(std::string_view argument) {
+    if (sorted_.separator) {
+      sorted_.for_tests.emplace_back(argument);
+      return;
+    }
     const auto spelling = spelling_of(argument);
     const bool belongs_to_framework = is_frameworks(argument);
-    if (!spelling && !belongs_to_framework && wants_value_) return add_value(std::move(argument));
+    if (!spelling && !belongs_to_framework && wants_value_) return add_value(argument);
 
     end_values();
+    const Option* option = spelling ? option_of(*spelling) : nullptr;
     if (argument == "--") {
       sorted_.separator = sorted_.for_tests.size();
-    } else if (spelling && (!belongs_to_framework || argument == "--help") &&
-               option_of(*spelling) != nullptr) {
-      return start_option(*option_of(*spelling), *spelling);
+    } else if (option != nullptr && (!belongs_to_framework || option == &options::help)) {
+      return start_option(*option, *spelling);
     } else if (!belongs_to_framework) {
       if (spelling && is_mistake(*spelling)) refuse_unknown(argument, catalog_);
       if (!sorted_.first_unknown) sorted_.first_unknown = argument;
     }
-    sorted_.for_tests.push_back(std::move(argument));
+    sorted_.for_tests.emplace_back(argument);
   }
 
   void start_option(const Option& option, const Spelling& spelling) {
@@ -165,21 +167,25 @@ class Sorter {
           fmt::format("--{}: takes no value, but got {}", option.name, in_quotes(*spelling.value))};
     }
     if (&option == &options::help) sorted_.for_tests.emplace_back("--help");
-    sorted_.options.push_back({.option = &option});
+    const bool continues_list = option.takes == Takes::texts && !sorted_.options.empty() &&
+                                sorted_.options.back().option == &option;
+    if (!continues_list) sorted_.options.push_back({.option = &option});
+    lacks_value_ = option.takes != Takes::nothing;
     wants_value_ = option.takes != Takes::nothing;
-    if (spelling.value) add_value(std::string{*spelling.value});
+    if (spelling.value) add_value(*spelling.value);
   }
 
-  void add_value(std::string value) {
+  void add_value(std::string_view value) {
     auto& [option, values] = sorted_.options.back();
-    values.push_back(unquoted(std::move(value), *option));
+    values.push_back(unquoted(value, *option));
+    lacks_value_ = false;
     wants_value_ = option->takes == Takes::texts;
   }
 
   void end_values() {
-    if (!std::exchange(wants_value_, false)) return;
+    wants_value_ = false;
+    if (!std::exchange(lacks_value_, false)) return;
     auto& [option, values] = sorted_.options.back();
-    if (!values.empty()) return;
     if (option->bare.empty()) {
       throw UsageError{fmt::format("--{0}: needs {1} (write --{0}=VALUE if it starts with a dash)",
                                    option->name, expected_value(*option))};
@@ -190,8 +196,10 @@ class Sorter {
   const Invocation& invocation_;
   const Framework& framework_;
   const Catalog& catalog_;
+  const bool is_plainly_platform_ = is_plainly_platform();
   Arguments sorted_;
   bool wants_value_ = false;  ///< The last option can take another value.
+  bool lacks_value_ = false;  ///< And has none so far.
 };
 
 }  // namespace

@@ -8,7 +8,6 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <iterator>
-#include <map>
 
 #include "settings/core_options.hpp"
 #include "settings/values.hpp"
@@ -59,19 +58,20 @@ Layer read_command_line(std::vector<TypedOption> typed) {
   Layer layer;
   std::vector<std::string> words;
   for (auto& [option, values] : typed) {
-    const std::string name = fmt::format("--{}", option->name);
-    auto setting = std::find_if(layer.settings.begin(), layer.settings.end(),
-                                [&name](const Setting& each) { return each.origin == name; });
+    auto setting =
+        std::find_if(layer.settings.begin(), layer.settings.end(),
+                     [used = option](const Setting& each) { return each.option == used; });
     if (setting == layer.settings.end()) {
-      declare(app, name, *option);
-      setting = layer.settings.insert(setting, {.option = option, .origin = name});
+      setting = layer.settings.insert(
+          setting, {.option = option, .origin = fmt::format("--{}", option->name)});
+      declare(app, setting->origin, *option);
     }
     if (option->takes == Takes::texts) {
       // Lists can be very long, and CLI11 copies each value several times.
-      setting->values.insert(setting->values.end(), std::make_move_iterator(values.begin()),
-                             std::make_move_iterator(values.end()));
+      if (setting->values.empty()) setting->values.swap(values);
+      std::move(values.begin(), values.end(), std::back_inserter(setting->values));
     } else {
-      words.push_back(name);
+      words.push_back(setting->origin);
       words.insert(words.end(), values.begin(), values.end());
     }
   }

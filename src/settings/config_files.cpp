@@ -85,10 +85,11 @@ void apply_profile(const Setting& choice, std::vector<Config>& configs, ConfigFi
     }
   }
   if (!files.layers.empty()) return;
-  const std::string message = fmt::format(
-      "{}: there is no profile {}{}{}", choice.origin, in_quotes(name),
-      configs.empty() ? ", because no testconfig.json was found" : " in " + files.paths[0].string(),
-      nearest.suggestion());
+  std::string searched = configs.empty() ? ", because no testconfig.json was found" : "";
+  for (const auto& path : files.paths)
+    searched += (searched.empty() ? " in " : ", ") + path.string();
+  const std::string message = fmt::format("{}: there is no profile {}{}{}", choice.origin,
+                                          in_quotes(name), searched, nearest.suggestion());
   // The variable reaches every program of a CI job, also those that have no config file.
   if (choice.source == Source::command_line || !configs.empty()) throw UsageError{message};
   files.warnings.push_back(message);

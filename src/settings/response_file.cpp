@@ -23,16 +23,16 @@ class Reader {
       throw UsageError{fmt::format("{} includes itself", path)};
     }
     if (++files_ > file_limit) throw UsageError{fmt::format("more than {} files", file_limit)};
-    const std::string text = read_text_file(path);
+    std::string_view text = file_.texts.emplace_front(read_text_file(path));
     if ((bytes_ += text.size()) > settings_size_limit) {
       throw UsageError{fmt::format("more than {} MiB in all", settings_size_limit >> 20)};
     }
 
     open_.push_back(identity);
-    Place place{.path = path, .line = 0};
-    for (const std::string_view line : split(text, "\n")) {
-      ++place.line;
-      read_line(trimmed(line), place);
+    for (Place place{.path = path, .line = 1}; !text.empty(); ++place.line) {
+      const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
+      read_line(trimmed(text.substr(0, end)), place);
+      text.remove_prefix(end);
     }
     open_.pop_back();
   }
@@ -55,20 +55,23 @@ class Reader {
         if (line[end] == '"') in_quotes = !in_quotes;
       }
       if (in_quotes) note(place, "a quote is not closed on its line");
-      std::string argument{line.substr(0, end)};
-      std::erase(argument, '"');
-      add(std::move(argument), place);
+      std::string_view argument = line.substr(0, end);
+      if (argument.find('"') != std::string_view::npos) {
+        std::erase(file_.texts.emplace_front(argument), '"');
+        argument = file_.texts.front();
+      }
+      add(argument, place);
       line = trimmed(line.substr(end));
     }
   }
 
-  void add(std::string argument, Place place) {
+  void add(std::string_view argument, Place place) {
     if (after_separator_ || !names_response_file(argument)) {
       after_separator_ = after_separator_ || argument == "--";
-      file_.arguments.push_back(std::move(argument));
+      file_.arguments.push_back(argument);
     } else if (file_.mistake.empty()) {
       try {
-        read(argument.substr(1));
+        read(std::string{argument.substr(1)});
       } catch (const UsageError& error) {
         note(place, error.what());
       }

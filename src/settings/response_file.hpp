@@ -1,5 +1,6 @@
 #pragma once
 
+#include <forward_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,7 +8,8 @@
 namespace proctor {
 
 struct ResponseFile {
-  std::vector<std::string> arguments;  ///< With nested files expanded, up to a `--`.
+  std::forward_list<std::string> texts;     ///< What `arguments` point into.
+  std::vector<std::string_view> arguments;  ///< With nested files expanded, up to a `--`.
   /// The first mistake in its text. The rest is read all the same, because only the arguments
   /// tell whether the file was meant for Proctor.
   std::string mistake;

@@ -36,6 +36,14 @@ std::size_t steps_between(std::string_view from, std::string_view to) {
   return rows[from.size() % 3][to.size()];
 }
 
+bool starts_a_word_of(std::string_view name, std::string_view part) {
+  for (std::size_t at = 0; part.size() >= 3 && at < name.size(); ++at) {
+    const bool is_word_start = at == 0 || same_letter(name[at - 1], '-');
+    if (is_word_start && starts_with_word(name.substr(at), part)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string lower_case(std::string_view text) {
@@ -78,9 +86,7 @@ void NearestSpelling::consider(std::string_view candidate) {
   if (mistaken_.size() > longest_name || candidate.size() > longest_name) return;
   const std::size_t steps = steps_between(mistaken_, candidate);
   const bool is_typo = steps <= std::max<std::size_t>(1, candidate.size() / 3);
-  const bool is_part = mistaken_.size() >= 3 &&
-                       lower_case(candidate).find(lower_case(mistaken_)) != std::string::npos;
-  if (!is_typo && !is_part) return;
+  if (!is_typo && !starts_a_word_of(candidate, mistaken_)) return;
   if (best_.empty() || (is_typo == is_typo_ ? steps < steps_ : is_typo)) {
     best_ = candidate;
     steps_ = steps;

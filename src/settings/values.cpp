@@ -71,6 +71,7 @@ void standardise(const Setting& setting, std::string& value, const std::filesyst
   const Option& option = *setting.option;
   if (value.empty()) throw UsageError{fmt::format("{}: the value is empty", setting.origin)};
   if (value.find('\0') != std::string::npos) refuse(setting, value, "holds a NUL character");
+  if (option.takes == Takes::texts) return;
   if (const auto choice = entry_of(option.choices, value); !choice.empty()) {
     value = choice;
     return;
