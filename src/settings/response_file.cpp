@@ -14,6 +14,16 @@ namespace {
 
 constexpr std::size_t file_limit = 1000;
 
+/// Removes the first line from `text`. It ends in LF, CRLF or CR.
+std::string_view take_line(std::string_view& text) {
+  const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
+  const std::string_view line{text.begin(), std::find_if(text.begin(), text.end(), ends_line)};
+  text.remove_prefix(line.size());
+  if (text.starts_with('\r')) text.remove_prefix(1);
+  if (text.starts_with('\n')) text.remove_prefix(1);
+  return line;
+}
+
 class Reader {
  public:
   void read(const std::string& path) {
@@ -30,9 +40,7 @@ class Reader {
 
     open_.push_back(identity);
     for (Place place{.path = path, .line = 1}; !text.empty(); ++place.line) {
-      const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
-      read_line(trimmed(text.substr(0, end)), place);
-      text.remove_prefix(end);
+      read_line(trimmed(take_line(text)), place);
     }
     open_.pop_back();
   }

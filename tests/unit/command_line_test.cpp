@@ -160,7 +160,7 @@ TEST_F(CommandLine, ExpandsResponseFiles) {
   EXPECT_EQ(loaded.settings.texts(options::filter_uid), (Words{"A.a", "A.b", "A.c", "A.b", "A.c"}));
   EXPECT_EQ(loaded.test_arguments, Words{"--gtest_brief"});
 
-  write("flags", "--gtest_filter=A.*");
+  write("flags", "# An old Mac ends lines like this.\r--gtest_filter=A.*");
   EXPECT_EQ(load({"@flags"}).test_arguments, Words{"--gtest_filter=A.*"});
 }
 

@@ -89,7 +89,7 @@ TEST_F(Config, ReadsAFileWrittenForMtp) {
     "platformOptions": {"resultDirectory": "./out", "exitProcessOnUnhandledException": true},
     "environmentVariables": {"A": "x", "a": 1.50, "B": null, "C": true},
     "commandLineOptions": {"ansi": false, "filter-uid": [], "settings": "a.runsettings",
-                           "hangdump": true, "report-html": false, "show-slowest-tests": 3}})");
+                           "hangdump": true, "report-html": false, "show-slowest-tests": 3.0}})");
   const LoadedSettings loaded = load();
   EXPECT_EQ(loaded.settings.results_directory(), root / "build/out");
   EXPECT_EQ(loaded.settings.text(options::ansi), "off");
