@@ -56,7 +56,8 @@ std::vector<std::string> values_of(ConfigNode& node, const Option& option, const
     if (same_word(node.text, "false")) return {};
   }
   // JSON has one kind of number, and some writers spell 3 as 3.0.
-  if (option.takes == Takes::integer && node.text.ends_with(".0")) node.text.resize(node.text.size() - 2);
+  if (option.takes == Takes::integer && node.text.ends_with(".0"))
+    node.text.resize(node.text.size() - 2);
   if (is_scalar(node)) return {std::string{trimmed(node.text)}};
   std::vector<std::string> values;
   values.reserve(node.children.size());

@@ -41,7 +41,9 @@ std::string in_any_case(std::string_view words) {
 
 Json of_type(std::string_view type) { return {{"type", type}}; }
 
-Json text_matching(const std::string& pattern) { return {{"type", "string"}, {"pattern", pattern}}; }
+Json text_matching(const std::string& pattern) {
+  return {{"type", "string"}, {"pattern", pattern}};
+}
 
 /// What the option accepts, besides `null`.
 Json forms_of(const Option& option) {
@@ -61,7 +63,8 @@ Json forms_of(const Option& option) {
     case Takes::choice:
       break;
     case Takes::integer:
-      forms.push_back({{"type", "integer"}, {"minimum", option.minimum}, {"maximum", option.maximum}});
+      forms.push_back(
+          {{"type", "integer"}, {"minimum", option.minimum}, {"maximum", option.maximum}});
       forms.push_back(text_matching("^-?[0-9]+$"));
       break;
     case Takes::duration:
@@ -117,7 +120,8 @@ std::string schema() {
             "description": "Options, without their dashes.",
             "type": "object",
             "additionalProperties": false}}}}})");
-  Json& members = schema["definitions"]["settings"]["properties"]["commandLineOptions"]["properties"];
+  Json& members =
+      schema["definitions"]["settings"]["properties"]["commandLineOptions"]["properties"];
   const Catalog catalog{bundled_extensions()};
   for (const Option* option : catalog.options()) {
     if (option->command_line_only) continue;
@@ -170,7 +174,9 @@ void expect_current(const std::filesystem::path& path, const std::string& conten
   EXPECT_EQ(os::read_file(path), content) << "Run this test with PROCTOR_UPDATE_GENERATED=1.";
 }
 
-TEST(GeneratedFiles, TheSchemaIsCurrent) { expect_current(source("testconfig.schema.json"), schema()); }
+TEST(GeneratedFiles, TheSchemaIsCurrent) {
+  expect_current(source("testconfig.schema.json"), schema());
+}
 
 TEST(GeneratedFiles, TheOptionTablesAreCurrent) {
   std::string page = os::read_file(source("docs/options.md"));
