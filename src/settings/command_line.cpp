@@ -57,10 +57,11 @@ Layer read_command_line(std::vector<TypedOption> typed) {
   app.set_help_flag();
   Layer layer;
   std::vector<std::string> words;
-  for (auto& [option, values] : typed) {
-    auto setting =
-        std::find_if(layer.settings.begin(), layer.settings.end(),
-                     [used = option](const Setting& each) { return each.option == used; });
+  for (TypedOption& use : typed) {
+    const Option* option = use.option;
+    std::vector<std::string>& values = use.values;
+    auto setting = std::find_if(layer.settings.begin(), layer.settings.end(),
+                                [option](const Setting& each) { return each.option == option; });
     if (setting == layer.settings.end()) {
       setting = layer.settings.insert(
           setting, {.option = option, .origin = fmt::format("--{}", option->name)});
