@@ -38,6 +38,13 @@ Fd open_to_read(const std::filesystem::path& path) { return open_file(path, O_RD
 
 Fd open_to_update(const std::filesystem::path& path) { return open_file(path, O_RDWR, 0, "open"); }
 
+Fd open_to_overwrite(const std::filesystem::path& path, bool waits_for_reader) {
+  std::error_code reported_by_open;
+  std::filesystem::create_directories(path.parent_path(), reported_by_open);
+  const int flags = O_WRONLY | O_CREAT | O_TRUNC | (waits_for_reader ? 0 : O_NONBLOCK);
+  return open_file(path, flags, 0666, "write");
+}
+
 Fd create_file(const std::filesystem::path& path, unsigned mode) {
   return open_file(path, O_RDWR | O_CREAT | O_EXCL, mode, "create");
 }

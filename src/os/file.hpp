@@ -37,6 +37,9 @@ class Fd {
 
 [[nodiscard]] Fd open_to_read(const std::filesystem::path& path);
 [[nodiscard]] Fd open_to_update(const std::filesystem::path& path);
+/// Empties or creates a file, and any missing folder. Links and devices are written through.
+/// A named pipe that nobody reads is an error, unless `waits_for_reader`.
+[[nodiscard]] Fd open_to_overwrite(const std::filesystem::path& path, bool waits_for_reader);
 /// Fails if the name is taken, also by a link.
 [[nodiscard]] Fd create_file(const std::filesystem::path& path, unsigned mode);
 /// A file without a name, in memory.

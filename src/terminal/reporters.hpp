@@ -23,7 +23,7 @@ struct RerunCommand {
 /// be drawn in place.
 [[nodiscard]] std::unique_ptr<Observer> make_platform_reporter(Console& console,
                                                                const Settings& settings,
-                                                               RerunCommand rerun,
+                                                               const RerunCommand& rerun,
                                                                bool shares_console);
 
 /// Adds to the framework's own console, on standard error, only what the framework cannot say:

@@ -1,0 +1,174 @@
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "settings/core_options.hpp"
+#include "terminal/highlights.hpp"
+#include "terminal/notes.hpp"
+#include "terminal/progress.hpp"
+#include "terminal/reporters.hpp"
+#include "terminal/rerun_line.hpp"
+#include "terminal/style.hpp"
+#include "terminal/summary.hpp"
+#include "terminal/surroundings.hpp"
+
+namespace proctor {
+namespace {
+
+constexpr std::size_t most_unprinted_bytes = 64 << 10;
+
+/// The options that choose a configuration, which may set the tests' environment.
+std::vector<std::string> options_to_repeat(const Settings& settings) {
+  std::vector<std::string> repeated;
+  for (const Option* option : {&options::config_file, &options::profile}) {
+    if (settings.has(*option)) {
+      repeated.push_back(fmt::format("{}={}", option->name, settings.text(*option)));
+    }
+  }
+  return repeated;
+}
+
+std::size_t count_from(const Settings& settings, const Option& option) {
+  return static_cast<std::size_t>(settings.integer(option).value_or(0));
+}
+
+class PlatformReporter final : public Observer {
+ public:
+  PlatformReporter(Console& console, const Settings& settings, const RerunCommand& rerun,
+                   bool shares_console)
+      : console_{console},
+        settings_{settings},
+        style_{choose_style(settings, console.output())},
+        rerun_{rerun, options_to_repeat(settings)},
+        is_in_process_{shares_console || settings.boolean(options::in_process)},
+        lists_flaky_{settings.boolean(options::show_flaky_tests)},
+        page_{style_.has_colour},
+        slowest_{count_from(settings, options::show_slowest_tests)} {
+    if (shares_console && style_.progress == ProgressKind::in_place) {
+      style_.progress = ProgressKind::heartbeat;
+    }
+  }
+
+  void on(const Event& event, Run& run) override {
+    std::visit([&](const auto& happened) { this->handle(happened, run); }, event);
+  }
+
+ private:
+  template <class Other>
+  void handle(const Other& /*event*/, Run& /*run*/) {}
+
+  void handle(const RunStarted& /*event*/, Run& run) {
+    run.require(Need::output);
+    if (style_.has_banner) write_banner(run.facts());
+    print();
+    if (settings_.boolean(options::no_progress) && !surroundings::is_ci()) {
+      print_problem(console_, Severity::warning, "--no-progress is deprecated; use --progress off");
+    }
+  }
+
+  void handle(const TestStarted& started, Run& /*run*/) { running_.start(started); }
+
+  void handle(const ResultAdded& added, Run& run) {
+    const Result& result = added.result;
+    running_.end(result);
+    failed_.add(result);
+    slowest_.add(result);
+    if (lists_flaky_) flaky_.add(result);
+
+    write_result(page_, result, run, style_.detail);
+    if (is_failure(result.outcome) && !result.test.is_phase) {
+      page_ << "  " << Painted{Colour::faint, "Run it again:"} << " "
+            << rerun_.for_test(result.test.uid) << "\n";
+    }
+    // Text may wait only for a tick that is sure to come, and an in-process run has none.
+    if (page_.text().size() > (is_ticking_ ? most_unprinted_bytes : 0)) print();
+  }
+
+  // Examining the host may take long.
+  void handle(const HostHeld& /*event*/, Run& /*run*/) { print(); }
+
+  void handle(const NoteAdded& added, Run& /*run*/) {
+    const Note& note = added.note;
+    if (note.severity == Severity::information) page_ << Lines{note.text};
+    print();
+    if (note.severity != Severity::information) print_problem(console_, note.severity, note.text);
+  }
+
+  void handle(const Tick& /*event*/, Run& run) {
+    is_ticking_ = true;
+    const TimePoint now = std::chrono::system_clock::now();
+    if (style_.progress == ProgressKind::in_place) {
+      return print(draw_progress(run.facts(), running_.tests(), now,
+                                 os::terminal_size(console_.output()), style_.has_colour));
+    }
+    if (style_.progress == ProgressKind::heartbeat) {
+      heartbeat_.write(page_, run.facts(), running_.tests(), now);
+    }
+    print();
+  }
+
+  void handle(const RunFinishing& /*event*/, Run& run) {
+    write_output_outside_tests(page_, run, style_.detail.shows_passed);
+    print();
+  }
+
+  void handle(const RunFinished& /*event*/, Run& run) {
+    const RunFacts& facts = run.facts();
+    failed_.write(page_);
+    flaky_.write(page_);
+    write_incompleteness(page_, facts);
+    write_artifacts(page_, facts,
+                    is_in_process_ ? "In process file artifacts produced:"
+                                   : "Out of process file artifacts produced:");
+    write_summary(page_, facts,
+                  {.flaky = flaky_.count(),
+                   .minimum_expected = count_from(settings_, options::minimum_expected_tests)});
+    slowest_.write(page_);
+    print();
+  }
+
+  void write_banner(const RunFacts& facts) {
+    const std::chrono::year_month_day date{std::chrono::floor<std::chrono::days>(facts.start)};
+    page_ << Painted{Colour::faint,
+                     fmt::format("Proctor " PROCTOR_VERSION " (UTC {:04}-{:02}-{:02})",
+                                 int{date.year()}, unsigned{date.month()}, unsigned{date.day()})}
+          << "\n";
+  }
+
+  /// Prints the page, and replaces the progress beneath it, in one write so that nothing flickers.
+  void print(std::string progress = {}) {
+    if (page_.text().empty() && progress == progress_) return;
+    page_ << progress;
+    if (progress_.empty()) {
+      console_.print(page_.text());
+    } else {
+      console_.print(std::string{erase_progress} + page_.text());
+    }
+    progress_ = std::move(progress);
+    page_.clear();
+  }
+
+  Console& console_;
+  Settings settings_;
+  Style style_;
+  RerunLine rerun_;
+  bool is_in_process_;
+  bool lists_flaky_;
+  bool is_ticking_ = false;
+  Page page_;
+  std::string progress_;  ///< What is on the screen.
+  RunningTests running_;
+  Heartbeat heartbeat_ = Heartbeat::from_environment();
+  FailedTests failed_;
+  SlowestTests slowest_;
+  FlakyTests flaky_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_platform_reporter(Console& console, const Settings& settings,
+                                                 const RerunCommand& rerun, bool shares_console) {
+  return std::make_unique<PlatformReporter>(console, settings, rerun, shares_console);
+}
+
+}  // namespace proctor

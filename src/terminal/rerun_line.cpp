@@ -1,0 +1,65 @@
+#include "terminal/rerun_line.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "terminal/page.hpp"
+
+namespace proctor {
+namespace {
+
+bool needs_no_quotes(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+         c == '.' || c == '/' || c == '-' || c == '=' || c == ',' || c == '+';
+}
+
+/// A framework's flag that selects, orders, repeats or reports belongs to the whole run. The others
+/// may be why the test ran, or why it failed.
+bool shapes_whole_run(std::string_view flag) {
+  constexpr std::string_view topics[] = {"filter", "shard",  "shuffle", "seed",
+                                         "repeat", "output", "result",  "flagfile"};
+  const std::string_view name = flag.substr(0, flag.find('='));
+  return std::ranges::any_of(
+      topics, [&](std::string_view topic) { return name.find(topic) != std::string_view::npos; });
+}
+
+}  // namespace
+
+std::string shell_quote(std::string_view word) {
+  if (!word.empty() && std::ranges::all_of(word, needs_no_quotes)) return std::string{word};
+  if (inline_text(word) == word) {
+    std::string quoted = "'";
+    for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string_view{&c, 1};
+    return quoted + "'";
+  }
+  std::string quoted = "$'";
+  for (const char c : word) {
+    quoted += needs_no_quotes(c) ? std::string(1, c)
+                                 : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  }
+  return quoted + "'";
+}
+
+RerunLine::RerunLine(const RerunCommand& command, std::span<const std::string> options)
+    : before_uid_{shell_quote(command.program)} {
+  std::string own_arguments;
+  for (const std::string& argument : command.test_arguments) {
+    if (command.is_frameworks == nullptr || !command.is_frameworks(argument)) {
+      own_arguments += " " + shell_quote(argument);
+    } else if (!shapes_whole_run(argument)) {
+      before_uid_ += " " + shell_quote(argument);
+    }
+  }
+  const std::string dashes = command.prefix_only ? "--proctor-" : "--";
+  for (const std::string& option : options) before_uid_ += " " + shell_quote(dashes + option);
+  before_uid_ += " " + dashes + "filter-uid";
+  if (!own_arguments.empty()) after_uid_ = " --" + own_arguments;
+}
+
+std::string RerunLine::for_test(std::string_view uid) const {
+  const bool reads_as_option = uid.starts_with('-') || uid.starts_with('@');
+  return before_uid_ + (reads_as_option ? "=" : " ") + shell_quote(uid) + after_uid_;
+}
+
+}  // namespace proctor
