@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace proctor {
@@ -10,8 +11,10 @@ class Console {
  public:
   Console(int output, int error) : output_{output}, error_{error} {}
 
-  void print(std::string_view text) { write(output_, text); }
-  void print_error(std::string_view text) { write(error_, text); }
+  /// Shows `progress` beneath the text until the next print on either stream. It must leave the
+  /// cursor where it began.
+  void print(std::string_view text, std::string progress = {});
+  void print_error(std::string_view text);
 
   [[nodiscard]] int output() const { return output_; }
   [[nodiscard]] int error() const { return error_; }
@@ -25,6 +28,7 @@ class Console {
 
   int output_;
   int error_;
+  std::string progress_;
   bool closed_ = false;
   bool lost_text_ = false;
 };

@@ -12,7 +12,7 @@ class FrameworkReporter final : public Observer {
 
   void on(const Event& event, Run& run) override {
     if (const auto* added = std::get_if<ResultAdded>(&event)) {
-      tell_of(added->result);
+      tell_of(added->result, run);
     } else if (const auto* noted = std::get_if<NoteAdded>(&event)) {
       const Note& note = noted->note;
       if (note.severity != Severity::information) print_problem(console_, note.severity, note.text);
@@ -22,12 +22,15 @@ class FrameworkReporter final : public Observer {
   }
 
  private:
-  void tell_of(const Result& result) {
+  void tell_of(const Result& result, const Run& run) {
     if (result.outcome != Outcome::errored && result.outcome != Outcome::cancelled) return;
     was_cut_short_ = true;
+    const Evidence& evidence = result.evidence();
+    const std::string relayed =
+        run.read(evidence.standard_output) + run.read(evidence.standard_error);
     // The host may have died in the middle of a line.
     Page page;
-    write_outcome(page << "\n", result);
+    write_outcome(page << "\n", result, relayed);
     console_.print_error(page.text());
   }
 

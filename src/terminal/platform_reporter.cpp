@@ -40,11 +40,11 @@ class PlatformReporter final : public Observer {
         settings_{settings},
         style_{choose_style(settings, console.output())},
         rerun_{rerun, options_to_repeat(settings)},
-        is_in_process_{shares_console || settings.boolean(options::in_process)},
+        is_in_process_{shares_console},
         lists_flaky_{settings.boolean(options::show_flaky_tests)},
         page_{style_.has_colour},
         slowest_{count_from(settings, options::show_slowest_tests)} {
-    if (shares_console && style_.progress == ProgressKind::in_place) {
+    if (is_in_process_ && style_.progress == ProgressKind::in_place) {
       style_.progress = ProgressKind::heartbeat;
     }
   }
@@ -80,8 +80,8 @@ class PlatformReporter final : public Observer {
       page_ << "  " << Painted{Colour::faint, "Run it again:"} << " "
             << rerun_.for_test(result.test.uid) << "\n";
     }
-    // Text may wait only for a tick that is sure to come, and an in-process run has none.
-    if (page_.text().size() > (is_ticking_ ? most_unprinted_bytes : 0)) print();
+    // In process, the next test may hang or crash before any tick.
+    if (page_.text().size() > (is_in_process_ ? 0 : most_unprinted_bytes)) print();
   }
 
   // Examining the host may take long.
@@ -95,7 +95,6 @@ class PlatformReporter final : public Observer {
   }
 
   void handle(const Tick& /*event*/, Run& run) {
-    is_ticking_ = true;
     const TimePoint now = std::chrono::system_clock::now();
     if (style_.progress == ProgressKind::in_place) {
       return print(draw_progress(run.facts(), running_.tests(), now,
@@ -135,16 +134,8 @@ class PlatformReporter final : public Observer {
           << "\n";
   }
 
-  /// Prints the page, and replaces the progress beneath it, in one write so that nothing flickers.
   void print(std::string progress = {}) {
-    if (page_.text().empty() && progress == progress_) return;
-    page_ << progress;
-    if (progress_.empty()) {
-      console_.print(page_.text());
-    } else {
-      console_.print(std::string{erase_progress} + page_.text());
-    }
-    progress_ = std::move(progress);
+    console_.print(page_.text(), std::move(progress));
     page_.clear();
   }
 
@@ -154,9 +145,7 @@ class PlatformReporter final : public Observer {
   RerunLine rerun_;
   bool is_in_process_;
   bool lists_flaky_;
-  bool is_ticking_ = false;
   Page page_;
-  std::string progress_;  ///< What is on the screen.
   RunningTests running_;
   Heartbeat heartbeat_ = Heartbeat::from_environment();
   FailedTests failed_;

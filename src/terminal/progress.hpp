@@ -34,12 +34,9 @@ class RunningTests {
 };
 
 /// Lines to show in place, none as wide as the terminal. The cursor returns to their start, so
-/// that neither a resize nor an echoed key leads `erase_progress` astray.
+/// that neither a resize nor an echoed key makes the console erase other lines.
 [[nodiscard]] std::string draw_progress(const RunFacts& facts, std::span<const RunningTest> running,
                                         TimePoint now, os::TerminalSize size, bool has_colour);
-
-/// Spares the first cell when clearing downwards: tmux saves a wholly cleared screen as history.
-inline constexpr std::string_view erase_progress = "\r\x1b[K\x1b[C\x1b[J\r";
 
 /// Signs of life for a log that cannot be drawn in place.
 class Heartbeat {

@@ -26,12 +26,14 @@ void write_location(Page& page, std::string_view file, int line) {
   page << Painted{Colour::cyan, location} << "\n";
 }
 
-void write_failures(Page& page, const Result& result) {
+void write_failures(Page& page, const Result& result, std::string_view shown_output) {
   const Evidence& evidence = result.evidence();
   bool is_located = false;
   for (const Failure& failure : evidence.failures) {
     if (failure.file.empty()) {
-      page << Lines{failure.message, 2};
+      std::string_view message = failure.message;
+      if (message.ends_with(shown_output)) message.remove_suffix(shown_output.size());
+      page << Lines{message, 2};
     } else {
       write_location(page << "  ", failure.file, failure.line);
       page << Lines{failure.message, 4};
@@ -70,14 +72,14 @@ std::string read(const Run& run, StoredText text) {
 
 }  // namespace
 
-void write_outcome(Page& page, const Result& result) {
+void write_outcome(Page& page, const Result& result, std::string_view shown_output) {
   page << outcome_word(result.outcome) << " " << Inline{result.test.uid} << " (" << result.duration
        << ")";
   for (const std::string& label : result.evidence().labels) {
     page << " " << Painted{Colour::yellow, "[" + label + "]"};
   }
   page << "\n";
-  if (is_failure(result.outcome)) write_failures(page, result);
+  if (is_failure(result.outcome)) write_failures(page, result, shown_output);
   page << Lines{result.evidence().skip_reason, 2};
 }
 

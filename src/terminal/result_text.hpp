@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <proctor/run.hpp>
+#include <string_view>
 
 #include "terminal/page.hpp"
 
@@ -17,7 +18,8 @@ struct Detail {
 };
 
 /// The outcome, name, duration and labels, then the failures, stack or reason for skipping.
-void write_outcome(Page& page, const Result& result);
+/// A failure that ends by quoting `shown_output` is written without it.
+void write_outcome(Page& page, const Result& result, std::string_view shown_output = {});
 
 /// The outcome and the output, as far as `detail` asks. A sanitizer's report is always shown.
 void write_result(Page& page, const Result& result, const Run& run, const Detail& detail);

@@ -13,6 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// GoogleTest's name for the suite of failures that belong to no suite.
+constexpr std::string_view suiteless_name = "NonTestSuiteFailure";
+
 void write_through(const fs::path& path, const std::function<void(Output&)>& write) {
   // A pipe's reader may have left after GoogleTest's own document.
   const os::Fd file = os::open_to_overwrite(path, /*waits_for_reader=*/false);
@@ -40,7 +43,8 @@ bool needs_rewriting(const RunFacts& facts, const fs::path& path) {
   for (const Result& result : facts.results) {
     if (result.outcome == Outcome::errored || result.outcome == Outcome::cancelled) return true;
     if (!result.test.is_phase || !is_failure(result.outcome)) continue;
-    if (!result.test.suite.empty()) return true;
+    // A phase outside any suite is filed under its executable.
+    if (result.test.suite != result.test.executable->name) return true;
     has_suiteless_failure = true;
   }
   return has_suiteless_failure && !holds_suiteless_failure(path);
@@ -96,7 +100,8 @@ void write_incomplete_report(std::string_view format, std::string_view path) noe
     // No times: reading the time zone now would fix it before a test can set `TZ`.
     std::deque<Result> results(1);
     Result& result = results.front();
-    result.test.name = "IncompleteRun";
+    result.test.suite = suiteless_name;
+    result.test.name = "Incomplete run";
     result.outcome = Outcome::errored;
     result.edit_evidence().failures.push_back(
         {.message = "The run is incomplete: it is still going, or it was killed."});

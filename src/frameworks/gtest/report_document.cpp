@@ -46,9 +46,8 @@ std::vector<Group> group_by_suite(const std::deque<Result>& results) {
   std::vector<Group> suites;
   std::unordered_map<std::string_view, std::size_t> places;
   for (const Result& result : results) {
-    const std::string_view name = result.test.suite.empty() ? suiteless_name : result.test.suite;
-    const auto [place, is_new] = places.try_emplace(name, suites.size());
-    if (is_new) suites.push_back({.name = name, .start = result.start});
+    const auto [place, is_new] = places.try_emplace(result.test.suite, suites.size());
+    if (is_new) suites.push_back({.name = result.test.suite, .start = result.start});
     Group& suite = suites[place->second];
     suite.count(result);
     suite.duration += result.duration;
@@ -86,7 +85,7 @@ class Writer {
       open("testsuite");
       write_totals(suite, /*is_suite=*/true);
       open_children("testsuite");
-      for (const Result* result : suite.results) write_case(*result, suite.name);
+      for (const Result* result : suite.results) write_case(*result);
       close_with_children("testsuite");
     }
     close_with_children("testsuites");
@@ -104,7 +103,7 @@ class Writer {
     write_times(group.start, group.duration);
   }
 
-  void write_case(const Result& result, std::string_view suite) {
+  void write_case(const Result& result) {
     const Test& test = result.test;
     open("testcase");
     field("name", test.name);
@@ -116,7 +115,7 @@ class Writer {
     }
     write_status(result);
     write_times(result.start, result.duration);
-    field("classname", suite);
+    field("classname", test.suite);
     if (is_json_) {
       finish_json_case(result);
     } else {

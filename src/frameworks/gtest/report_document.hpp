@@ -1,15 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <deque>
 #include <proctor/output.hpp>
 #include <proctor/result.hpp>
 #include <string_view>
 
 namespace proctor::gtest {
-
-/// GoogleTest's name for the suite of failures that belong to no suite.
-inline constexpr std::string_view suiteless_name = "NonTestSuiteFailure";
 
 /// Writes `results` in the schema of `--gtest_output`. `format` is `xml` or `json`.
 /// A time point of zero is left out.
