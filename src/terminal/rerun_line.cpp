@@ -43,18 +43,20 @@ std::string shell_quote(std::string_view word) {
 
 RerunLine::RerunLine(const RerunCommand& command, std::span<const std::string> options)
     : before_uid_{shell_quote(command.program)} {
-  std::string own_arguments;
+  // With a prefix, Proctor leaves `--` and what precedes it to the program, just as they were
+  // typed.
+  bool is_past_separator = !command.prefix_only;
   for (const std::string& argument : command.test_arguments) {
-    if (command.is_frameworks == nullptr || !command.is_frameworks(argument)) {
-      own_arguments += " " + shell_quote(argument);
-    } else if (!shapes_whole_run(argument)) {
-      before_uid_ += " " + shell_quote(argument);
-    }
+    const bool is_frameworks = command.is_frameworks != nullptr && command.is_frameworks(argument);
+    if (is_frameworks && shapes_whole_run(argument)) continue;
+    is_past_separator = is_past_separator || argument == "--";
+    (is_past_separator && !is_frameworks ? after_uid_ : before_uid_) += " " + shell_quote(argument);
   }
+  if (!command.prefix_only && !after_uid_.empty()) after_uid_ = " --" + after_uid_;
+
   const std::string dashes = command.prefix_only ? "--proctor-" : "--";
   for (const std::string& option : options) before_uid_ += " " + shell_quote(dashes + option);
   before_uid_ += " " + dashes + "filter-uid";
-  if (!own_arguments.empty()) after_uid_ = " --" + own_arguments;
 }
 
 std::string RerunLine::for_test(std::string_view uid) const {

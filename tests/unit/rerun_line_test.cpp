@@ -45,6 +45,12 @@ TEST(RerunLine, KeepsTheUsersArgumentsAndTheFlagsThatAffectOneTest) {
             " -- --port 'a b'");
 }
 
+TEST(RerunLine, AddsNoSeparatorWhenOnlyPrefixedOptionsAreProctors) {
+  const RerunCommand command{
+      .program = "t", .test_arguments = {"--timeout", "5", "--", "x"}, .prefix_only = true};
+  EXPECT_EQ(RerunLine(command, {}).for_test("A.b"), "t --timeout 5 --proctor-filter-uid A.b -- x");
+}
+
 TEST(RerunLine, AttachesAUidThatWouldReadAsAnOption) {
   const RerunLine line{{.program = "t", .test_arguments = {}}, {}};
   EXPECT_EQ(line.for_test("-A.b"), "t --filter-uid=-A.b");
