@@ -1,10 +1,20 @@
 #include "terminal/highlights.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <utility>
 
 namespace proctor {
+namespace {
+
+/// Brent's way of finding a cycle: one comparison a step notices any repetition within a few
+/// rounds.
+bool comes_round_again(const std::vector<std::size_t>& earlier, std::size_t key) {
+  return !earlier.empty() && earlier[std::bit_floor(earlier.size()) - 1] == key;
+}
+
+}  // namespace
 
 void FailedTests::add(const Result& result) {
   constexpr std::size_t most = 10;
@@ -51,14 +61,25 @@ void FlakyTests::add(const Result& result) {
       result.outcome == Outcome::cancelled) {
     return;
   }
-  if (4 * used_ >= 3 * tallies_.size()) grow();
   const std::size_t key =
       std::max<std::size_t>(1, std::hash<std::string>{}(result.test.uid) ^
                                    std::hash<const Executable*>{}(result.test.executable));
+  const bool passed = result.outcome == Outcome::passed;
+  if (passed && tallies_.empty() && !comes_round_again(untallied_passes_, key)) {
+    return untallied_passes_.push_back(key);
+  }
+  for (const std::size_t earlier : std::exchange(untallied_passes_, {})) ++tally_of(earlier).passed;
+
+  Tally& tally = tally_of(key);
+  const std::uint32_t times = ++(passed ? tally.passed : tally.failed);
+  if (times == 1 && tally.passed > 0 && tally.failed > 0) flaky_.push_back({key, result.test.uid});
+}
+
+FlakyTests::Tally& FlakyTests::tally_of(std::size_t key) {
+  if (4 * used_ >= 3 * tallies_.size()) grow();
   Tally& tally = tallies_[slot_of(key)];
   if (std::exchange(tally.key, key) == 0) ++used_;
-  const std::uint32_t times = ++(result.outcome == Outcome::passed ? tally.passed : tally.failed);
-  if (times == 1 && tally.passed > 0 && tally.failed > 0) flaky_.push_back({key, result.test.uid});
+  return tally;
 }
 
 std::size_t FlakyTests::slot_of(std::size_t key) const {

@@ -58,9 +58,12 @@ class FlakyTests {
     std::string uid;
   };
   [[nodiscard]] std::size_t slot_of(std::size_t key) const;
+  [[nodiscard]] Tally& tally_of(std::size_t key);
   void grow();
 
-  // Every test of every run passes through here. A flat table takes no allocation for each.
+  // Every test of every run passes through here, and a look-up among a million misses the cache.
+  // So passes are only noted until a test fails or comes round again.
+  std::vector<std::size_t> untallied_passes_;
   std::vector<Tally> tallies_;
   std::size_t used_ = 0;
   std::vector<Flaky> flaky_;

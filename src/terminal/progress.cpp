@@ -67,11 +67,11 @@ void write_counts_row(Page& page, const RunFacts& facts, TimePoint now, std::siz
   room -= columns;
 
   const Executable& executable = facts.executables.back();
-  std::string title = executable.name + " " + describe_target(executable);
   const std::string share = fmt::format("{}/{}", counts.finished, counts.planned);
-  if (counts.planned > 0) title += " " + share;
-  constexpr std::size_t for_time = 13;
-  if (title.size() + for_time > room) title = counts.planned > 0 ? share : executable.name;
+  constexpr std::size_t for_time = 10;
+  std::string title = fmt::format("{} {} {}", executable.name, describe_target(executable), share);
+  if (title.size() + for_time > room) title = executable.name + " " + share;
+  if (title.size() + for_time > room) title = share;
   write_row(page, title, now - facts.start, room);
 }
 

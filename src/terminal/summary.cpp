@@ -30,6 +30,11 @@ std::string verdict_words(const RunFacts& facts, std::size_t minimum_expected) {
   }
 }
 
+std::string what_did_not_run(const Counts& counts) {
+  if (counts.planned == 0 && counts.finished == 0) return "no test ran.";
+  return fmt::format("{} test{} did not run.", counts.not_run(), counts.not_run() == 1 ? "" : "s");
+}
+
 void write_count(Page& page, std::string_view name, std::size_t count, Colour colour) {
   const std::string line = fmt::format("{}: {}", name, count);
   if (count == 0) {
@@ -43,11 +48,8 @@ void write_count(Page& page, std::string_view name, std::size_t count, Colour co
 
 void write_incompleteness(Page& page, const RunFacts& facts) {
   if (facts.incomplete.empty()) return;
-  const std::size_t not_run = facts.counts.not_run();
   page << "\n"
-       << Painted{Colour::red, fmt::format("The run is incomplete: {} {} did not run.", not_run,
-                                           not_run == 1 ? "test" : "tests")}
-       << "\n"
+       << Painted{Colour::red, "The run is incomplete: " + what_did_not_run(facts.counts)} << "\n"
        << Lines{facts.incomplete, 2};
 }
 

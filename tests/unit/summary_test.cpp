@@ -60,6 +60,16 @@ TEST(FlakyTests, AreThoseThatPassedAndFailedInEitherOrderAmongMany) {
             "\nFlaky tests:\n  70 (failed 1 of 3 times)\n  A.fails_first (failed 1 of 2 times)\n");
 }
 
+TEST(FlakyTests, CountThePassesBeforeTheFirstFailureOfTheRun) {
+  FlakyTests flaky;
+  for (int test = 0; test < 3500; ++test) {
+    flaky.add(result_of(std::to_string(test % 1000), Outcome::passed));
+  }
+  flaky.add(result_of("7", Outcome::failed));
+
+  EXPECT_EQ(text_of(flaky), "\nFlaky tests:\n  7 (failed 1 of 5 times)\n");
+}
+
 TEST(SlowestTests, AreListedSlowestFirst) {
   SlowestTests slowest{2};
   slowest.add(result_of("A.a", Outcome::passed, 5ms));
