@@ -14,6 +14,7 @@
 #include "settings/core_options.hpp"
 #include "settings/values.hpp"
 #include "startup/builder_state.hpp"
+#include "support/scratch.hpp"
 
 namespace proctor {
 namespace {
@@ -163,7 +164,7 @@ std::string tables() {
 }
 
 std::filesystem::path source(std::string_view name) {
-  return std::filesystem::path{PROCTOR_SOURCE_DIRECTORY} / name;
+  return support::source_directory() / name;
 }
 
 void expect_current(const std::filesystem::path& path, const std::string& content) {
