@@ -5,6 +5,7 @@ function(proctor_set_own_options target)
     CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>  # GCC 12 misjudges `"text" + std::string{}`.
     $<$<BOOL:${PROCTOR_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 

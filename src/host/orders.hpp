@@ -17,7 +17,7 @@ enum class Capture : std::uint8_t { none, both, merged };
 
 /// What the controller wants of one host.
 struct Orders {
-  std::vector<std::string> arguments;  ///< For the tests, after the program's name.
+  std::vector<std::string> arguments{};  ///< For the tests, after the program's name.
   bool lists_only = false;
   bool shows_framework_console = false;
   bool is_relayed_to_terminal = false;
@@ -25,9 +25,9 @@ struct Orders {
   std::int64_t crash_wait_ms = 0;  ///< How long a crashing host waits to be examined.
   std::int64_t maximum_failures = 0;
   bool selects_by_uid = false;
-  std::vector<std::string> uids;
-  std::string tree_filter;
-  std::string executable_name;
+  std::vector<std::string> uids{};
+  std::string tree_filter{};
+  std::string executable_name{};
 
   static void fields(auto& self, auto& visit) {
     visit(self.arguments, self.lists_only, self.shows_framework_console,

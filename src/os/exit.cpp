@@ -11,7 +11,8 @@ extern "C" void __lsan_do_leak_check() __attribute__((weak));
 namespace proctor::os {
 namespace {
 
-constinit void (*last_hook)(int) = nullptr;
+using Hook = void (*)(int);
+constinit Hook last_hook = nullptr;
 
 // Libraries are finalised by one exit handler. A handler added from within it runs after it.
 [[gnu::destructor]] void schedule_last_hook() {

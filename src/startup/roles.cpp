@@ -109,11 +109,13 @@ HostState run_tests(const Start& start, const Invocation& invocation, LoadedSett
     apply_environment(loaded);
     console = Console{os::duplicate_high(1).release(), os::duplicate_high(2).release()};
   }
-  auto* const controller = live_controller =
+  auto* const controller =
       new Controller{invocation, start.argv[0], std::move(loaded), placement, console};
+  live_controller = controller;
 
   if (placement != Placement::hosts) {
-    auto* const run = live_in_process_run = new InProcessRun{*controller};
+    auto* const run = new InProcessRun{*controller};
+    live_in_process_run = run;
     return connected_host(run->orders(), run->link());
   }
   Supervisor supervisor{*controller};
