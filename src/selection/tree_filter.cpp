@@ -13,7 +13,7 @@
 #include "settings/usage_error.hpp"
 
 namespace proctor {
-namespace {
+namespace tree_filter {
 
 constexpr std::size_t depth_limit = 64;
 
@@ -202,21 +202,21 @@ class Parser {
   bool in_brackets_ = false;
 };
 
-}  // namespace
+}  // namespace tree_filter
 
 struct TreeFilter::Segments {
-  std::vector<Expression> expressions;
+  std::vector<tree_filter::Expression> expressions;
   bool any_depth = false;
 };
 
 TreeFilter::TreeFilter(std::string_view filter) {
   auto segments = std::make_shared<Segments>();
-  segments->any_depth = Parser{filter}.parse(segments->expressions);
+  segments->any_depth = tree_filter::Parser{filter}.parse(segments->expressions);
   segments_ = std::move(segments);
 }
 
 bool TreeFilter::matches(std::string_view executable, const TestCase& test) const {
-  const auto path = path_of(executable, test);
+  const auto path = tree_filter::path_of(executable, test);
   const auto& [expressions, any_depth] = *segments_;
   if (expressions.size() < path.size() && !any_depth) return false;
   const std::span traits{test.traits, test.trait_count};

@@ -23,7 +23,7 @@ constexpr std::uint64_t smallest_shadow = std::uint64_t{1} << 40;
 Range stack_of(const Memory& memory, const Registers& registers, std::uint64_t limit) {
   const Address pointer = stack_pointer(registers);
   // After an overflow the pointer is in the guard below the stack.
-  for (const Mapping& mapping : memory.mappings_from(pointer)) {
+  for (const MappedRange& mapping : memory.mappings_from(pointer)) {
     if (!mapping.writable) continue;
     const Address begin = std::max(mapping.range.begin, pointer - red_zone);
     return {begin, std::min(mapping.range.end, begin + limit)};
@@ -60,7 +60,7 @@ void add_globals(const Memory& memory, std::vector<Range>& ranges) {
   }
 }
 
-bool is_wanted(const Mapping& mapping, DumpType type) {
+bool is_wanted(const MappedRange& mapping, DumpType type) {
   if (!mapping.readable || mapping.undumpable || mapping.range.size() >= smallest_shadow) {
     return false;
   }
@@ -93,7 +93,7 @@ void add_touched_pages(const Fd& page_map, Range range, std::vector<Range>& rang
 std::vector<Range> add_memory(const Memory& memory, DumpType type, std::vector<Range>& ranges) {
   const Fd page_map = open_to_read(memory.proc_path("pagemap"));
   std::vector<Range> zeroed;
-  for (const Mapping& mapping : memory.measured_mappings()) {
+  for (const MappedRange& mapping : memory.measured_mappings()) {
     if (!is_wanted(mapping, type)) continue;
     if (mapping.has_pages) add_touched_pages(page_map, mapping.range, ranges);
     if (!mapping.is_file() && !mapping.shared) zeroed.push_back(mapping.range);
@@ -103,7 +103,7 @@ std::vector<Range> add_memory(const Memory& memory, DumpType type, std::vector<R
 
 /// Adds the parts of `range` that can be read, a segment for each mapping.
 void add_segments(const Memory& memory, Range range, bool stored, std::vector<Segment>& segments) {
-  for (const Mapping& mapping : memory.mappings_from(range.begin)) {
+  for (const MappedRange& mapping : memory.mappings_from(range.begin)) {
     if (mapping.range.begin >= range.end) break;
     const Range part{std::max(range.begin, mapping.range.begin),
                      std::min(range.end, mapping.range.end)};

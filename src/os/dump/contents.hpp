@@ -12,7 +12,7 @@ namespace proctor::os {
 /// A part of one mapping that a dump describes.
 struct Segment {
   Range range{};
-  const Mapping* mapping = nullptr;
+  const MappedRange* mapping = nullptr;
   bool stored = true;  ///< If not, it is known to be all zeros.
 };
 

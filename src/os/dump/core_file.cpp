@@ -96,7 +96,7 @@ std::string file_header(std::size_t segment_count) {
 
 /// Places `segment` at or after `offset`.
 Elf64_Phdr place(const Segment& segment, std::uint64_t offset) {
-  const Mapping& mapping = *segment.mapping;
+  const MappedRange& mapping = *segment.mapping;
   // Whole pages stay whole pages in the file, so that those of zeros can be holes.
   const bool is_paged = segment.stored && segment.range.begin % page_size() == 0;
   const std::uint64_t alignment = is_paged ? page_size() : 1;

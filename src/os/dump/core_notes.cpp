@@ -56,11 +56,11 @@ void add_files(std::string& notes, const Memory& memory) {
   const auto mappings = module_mappings(memory);
   std::string table;
   table.append(bytes_of(std::uint64_t{mappings.size()})).append(bytes_of(page_size()));
-  for (const Mapping* mapping : mappings) {
+  for (const MappedRange* mapping : mappings) {
     table.append(bytes_of(mapping->range.begin)).append(bytes_of(mapping->range.end));
     table.append(bytes_of(mapping->file_offset / page_size()));
   }
-  for (const Mapping* mapping : mappings) table.append(mapping->name).push_back('\0');
+  for (const MappedRange* mapping : mappings) table.append(mapping->name).push_back('\0');
   add_note(notes, NT_FILE, table);
 }
 

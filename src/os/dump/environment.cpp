@@ -52,9 +52,9 @@ Address find_environ(const Memory& memory) {
   Dl_info symbol{};
   if (::dladdr(&environ, &symbol) == 0) return own_address;  // A static executable.
   const Memory own{process_id()};
-  const Mapping* module = own.mapping_at(reinterpret_cast<Address>(symbol.dli_fbase));
+  const MappedRange* module = own.mapping_at(reinterpret_cast<Address>(symbol.dli_fbase));
   if (module == nullptr) return 0;
-  const auto same = std::ranges::find(memory.mappings(), module->name, &Mapping::name);
+  const auto same = std::ranges::find(memory.mappings(), module->name, &MappedRange::name);
   if (same == memory.mappings().end()) return 0;
   return same->range.begin + (own_address - module->range.begin);
 }

@@ -44,9 +44,9 @@ Range range_of(const Elf64_Phdr& segment) {
 }
 
 /// The first mapping of each module.
-std::vector<const Mapping*> module_starts(const Memory& memory) {
-  std::vector<const Mapping*> starts;
-  for (const Mapping* mapping : module_mappings(memory)) {
+std::vector<const MappedRange*> module_starts(const Memory& memory) {
+  std::vector<const MappedRange*> starts;
+  for (const MappedRange* mapping : module_mappings(memory)) {
     if (mapping->file_offset != 0) continue;
     // A small module may map its first page once for each segment.
     const bool repeats = !starts.empty() && mapping[-1].name == mapping->name &&
@@ -56,7 +56,7 @@ std::vector<const Mapping*> module_starts(const Memory& memory) {
   return starts;
 }
 
-void add_variables(const Memory& memory, const Mapping& start, std::vector<Range>& ranges) {
+void add_variables(const Memory& memory, const MappedRange& start, std::vector<Range>& ranges) {
   for (const Elf64_Phdr& segment : segments_of(memory, start.range.begin)) {
     if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) != 0) {
       ranges.push_back(range_of(segment));
@@ -66,7 +66,7 @@ void add_variables(const Memory& memory, const Mapping& start, std::vector<Range
 
 /// The executable's. Empty if it is static.
 Range dynamic_section(const Memory& memory, const std::string& auxiliary) {
-  const Mapping* start = memory.mapping_at(auxiliary_value(auxiliary, AT_PHDR));
+  const MappedRange* start = memory.mapping_at(auxiliary_value(auxiliary, AT_PHDR));
   if (start == nullptr) return {};
   for (const Elf64_Phdr& segment : segments_of(memory, start->range.begin)) {
     if (segment.p_type == PT_DYNAMIC) return range_of(segment);
@@ -101,13 +101,13 @@ void add_library_list(const Memory& memory, Address first, std::vector<Range>& r
 
 }  // namespace
 
-std::vector<const Mapping*> module_mappings(const Memory& memory) {
+std::vector<const MappedRange*> module_mappings(const Memory& memory) {
   std::set<std::string_view> modules;
-  for (const Mapping& mapping : memory.mappings()) {
+  for (const MappedRange& mapping : memory.mappings()) {
     if (mapping.executable && mapping.is_file() && !mapping.shared) modules.insert(mapping.name);
   }
-  std::vector<const Mapping*> mappings;
-  for (const Mapping& mapping : memory.mappings()) {
+  std::vector<const MappedRange*> mappings;
+  for (const MappedRange& mapping : memory.mappings()) {
     if (modules.contains(mapping.name)) mappings.push_back(&mapping);
   }
   return mappings;
@@ -115,7 +115,7 @@ std::vector<const Mapping*> module_mappings(const Memory& memory) {
 
 std::vector<Range> global_variables(const Memory& memory) {
   std::vector<Range> ranges;
-  for (const Mapping* start : module_starts(memory)) add_variables(memory, *start, ranges);
+  for (const MappedRange* start : module_starts(memory)) add_variables(memory, *start, ranges);
   return ranges;
 }
 
@@ -125,11 +125,11 @@ std::vector<Range> loader_data(const Memory& memory) {
   std::vector<Range> ranges{dynamic};
   add_library_list(memory, first_library(memory, dynamic), ranges);
 
-  if (const Mapping* vdso = memory.mapping_at(auxiliary_value(auxiliary, AT_SYSINFO_EHDR))) {
+  if (const MappedRange* vdso = memory.mapping_at(auxiliary_value(auxiliary, AT_SYSINFO_EHDR))) {
     ranges.push_back(vdso->range);
   }
   const Address loader = auxiliary_value(auxiliary, AT_BASE);
-  for (const Mapping* start : module_starts(memory)) {
+  for (const MappedRange* start : module_starts(memory)) {
     // The first page holds the build id.
     ranges.push_back({start->range.begin, start->range.begin + page_size()});
     // These two hold the heads of the lists of libraries and threads.

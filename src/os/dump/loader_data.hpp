@@ -7,7 +7,7 @@
 namespace proctor::os {
 
 /// The mappings of the executable and its libraries.
-[[nodiscard]] std::vector<const Mapping*> module_mappings(const Memory& memory);
+[[nodiscard]] std::vector<const MappedRange*> module_mappings(const Memory& memory);
 
 /// The writable segments of each module, with the zero-initialised part that no file backs.
 [[nodiscard]] std::vector<Range> global_variables(const Memory& memory);

@@ -28,8 +28,8 @@ std::uint64_t hexadecimal(std::string_view digits) {
 }
 
 /// `BEGIN-END rwxp OFFSET DEVICE INODE NAME`
-Mapping parse_mapping(std::string_view line) {
-  Mapping mapping;
+MappedRange parse_mapping(std::string_view line) {
+  MappedRange mapping;
   mapping.range.begin = hexadecimal(take(line, '-'));
   mapping.range.end = hexadecimal(take(line, ' '));
   const std::string_view access = take(line, ' ');
@@ -45,7 +45,7 @@ Mapping parse_mapping(std::string_view line) {
 }
 
 /// `Label: VALUE`
-void parse_measure(std::string_view line, Mapping& mapping) {
+void parse_measure(std::string_view line, MappedRange& mapping) {
   const std::string_view label = take(line, ':');
   if (label == "VmFlags") {
     while (!line.empty()) {
@@ -58,9 +58,9 @@ void parse_measure(std::string_view line, Mapping& mapping) {
   }
 }
 
-std::vector<Mapping> read_mappings(const std::string& path) {
+std::vector<MappedRange> read_mappings(const std::string& path) {
   const std::string table = read_file(path);
-  std::vector<Mapping> mappings;
+  std::vector<MappedRange> mappings;
   for (std::string_view rest = table; !rest.empty();) {
     const std::string_view line = take(rest, '\n');
     if (line.find(':') > line.find(' ')) {
@@ -85,22 +85,22 @@ std::vector<Range> merge(std::vector<Range> ranges) {
   return merged;
 }
 
-std::uint64_t page_size() noexcept { return ::getpagesize(); }
-
 Memory::Memory(int thread) : thread_{thread}, mappings_{read_mappings(proc_path("maps"))} {}
 
 std::string Memory::proc_path(std::string_view name) const {
   return ("/proc/" + std::to_string(thread_) + "/").append(name);
 }
 
-std::vector<Mapping> Memory::measured_mappings() const { return read_mappings(proc_path("smaps")); }
+std::vector<MappedRange> Memory::measured_mappings() const {
+  return read_mappings(proc_path("smaps"));
+}
 
-std::span<const Mapping> Memory::mappings_from(Address address) const {
-  const auto is_below = [&](const Mapping& mapping) { return mapping.range.end <= address; };
+std::span<const MappedRange> Memory::mappings_from(Address address) const {
+  const auto is_below = [&](const MappedRange& mapping) { return mapping.range.end <= address; };
   return {std::ranges::partition_point(mappings_, is_below), mappings_.end()};
 }
 
-const Mapping* Memory::mapping_at(Address address) const {
+const MappedRange* Memory::mapping_at(Address address) const {
   const auto rest = mappings_from(address);
   return !rest.empty() && rest.front().range.contains(address) ? rest.data() : nullptr;
 }

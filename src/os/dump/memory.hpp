@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "os/mapping.hpp"
+
 namespace proctor::os {
 
 using Address = std::uint64_t;
@@ -23,9 +25,7 @@ struct Range {
 /// Sorts `ranges` and joins those that overlap or touch.
 [[nodiscard]] std::vector<Range> merge(std::vector<Range> ranges);
 
-[[nodiscard]] std::uint64_t page_size() noexcept;
-
-struct Mapping {
+struct MappedRange {
   Range range{};
   bool readable = false;
   bool writable = false;
@@ -53,12 +53,12 @@ class Memory {
   [[nodiscard]] std::string proc_path(std::string_view name) const;
 
   /// In the order of their addresses.
-  [[nodiscard]] const std::vector<Mapping>& mappings() const { return mappings_; }
+  [[nodiscard]] const std::vector<MappedRange>& mappings() const { return mappings_; }
   /// The same, with what the kernel has to count pages for.
-  [[nodiscard]] std::vector<Mapping> measured_mappings() const;
+  [[nodiscard]] std::vector<MappedRange> measured_mappings() const;
   /// The mappings from the first that ends above `address`.
-  [[nodiscard]] std::span<const Mapping> mappings_from(Address address) const;
-  [[nodiscard]] const Mapping* mapping_at(Address address) const;
+  [[nodiscard]] std::span<const MappedRange> mappings_from(Address address) const;
+  [[nodiscard]] const MappedRange* mapping_at(Address address) const;
 
   /// Reads up to the first page that cannot be read. Returns the bytes read.
   /// Throws if the process is gone or the system forbids reading it.
@@ -76,7 +76,7 @@ class Memory {
 
  private:
   int thread_;
-  std::vector<Mapping> mappings_;
+  std::vector<MappedRange> mappings_;
 };
 
 }  // namespace proctor::os

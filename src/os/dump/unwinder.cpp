@@ -45,7 +45,7 @@ class Unwinder {
     backtrace_ = {};
     calls_.clear();
     const Address first = program_counter(registers);
-    const Mapping* code = memory_.mapping_at(first);
+    const MappedRange* code = memory_.mapping_at(first);
     if (code == nullptr || !code->executable) {
       // A call through a bad pointer. No table describes that place, but it has made no frame yet.
       calls_.push_back({.address = first});
