@@ -2,6 +2,9 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
   controller/*.cpp host/*.cpp journal/*.cpp os/*.cpp selection/*.cpp settings/*.cpp startup/*.cpp
   state/*.cpp terminal/*.cpp text/*.cpp)
 proctor_add_library(core ${core_sources})
+# Each of these has a heavy library to itself, and seldom changes.
+set_source_files_properties(settings/command_line.cpp terminal/diagnostic_log.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(proctor_core
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>

@@ -9,11 +9,23 @@ function(proctor_set_own_options target)
     $<$<BOOL:${PROCTOR_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
+# Compiles each folder as one unit, which parses its libraries' headers once and not for each file.
+function(proctor_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(folder "${source}" DIRECTORY)
+    get_filename_component(folder "${folder}" NAME)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()
+
 # An installed static library, proctor::NAME.
 function(proctor_add_library name)
   add_library(proctor_${name} STATIC ${ARGN})
   add_library(proctor::${name} ALIAS proctor_${name})
   proctor_set_own_options(proctor_${name})
+  proctor_compile_by_folder(proctor_${name})
   set_target_properties(proctor_${name} PROPERTIES
     EXPORT_NAME ${name} VISIBILITY_INLINES_HIDDEN ON)
   target_compile_options(proctor_${name} PRIVATE
