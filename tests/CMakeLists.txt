@@ -2,6 +2,8 @@ find_package(GTest REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 
+include(GoogleTest)
+
 add_subdirectory(programs)
 
 function(proctor_add_test_executable name)
@@ -11,7 +13,7 @@ function(proctor_add_test_executable name)
   # The tests judge Proctor, so GoogleTest's own main judges them.
   target_link_libraries(${name} PRIVATE test_support GTest::gmock_main)
   target_compile_options(${name} PRIVATE -O0)
-  add_test(NAME ${name} COMMAND ${name})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)

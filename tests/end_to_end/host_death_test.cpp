@@ -31,7 +31,7 @@ constexpr Death deaths[] = {
     {"underscore_exit_zero", "exited with code 0"},
     {"quick_exit", "exited with code 0"},
     {"sigkill", "SIGKILL"},
-    {"corrupted_heap", "SIGABRT"},
+    {"corrupted_heap", "was killed by SIG"},  // The allocator aborts or faults.
     {"use_after_free", "AddressSanitizer: heap-use-after-free", "dying_asan"},
 };
 

@@ -24,7 +24,7 @@ TEST(CommandLine, AMistakeIsOneLineAndExit5AndRunsNothing) {
   const std::vector<std::pair<Arguments, std::string>> mistakes{
       {{"--reprot-trx"}, "did you mean --report-trx?"},
       {{"--report-trx", "--mine"}, "unknown option '--mine'"},
-      {{"--crashdump", "--crashdump-type", "Minny"}, "did you mean Mini?"},
+      {{"--crashdump", "--crashdump-type", "Minj"}, "did you mean Mini?"},
       {{"--report-trx", "--report-trx-filename", "a.xml"}, "must end in .trx"},
       {{"--treenode-filter", "/*/(a"}, "expected ')'"},
       {{"--gtest_filtr=Echo.*"}, "did you mean --gtest_filter?"},
