@@ -61,7 +61,8 @@ std::string reversed(std::string_view text) { return {text.rbegin(), text.rend()
 
 }  // namespace scene
 
-// This store keeps the call before it from becoming a jump, which would take the test off the stack.
+// This store keeps the call before it from becoming a jump, which would take the test off the
+// stack.
 #define STAY() (scene::progress = 0)
 
 TEST(Scene, Passes) { SUCCEED(); }

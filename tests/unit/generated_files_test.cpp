@@ -163,9 +163,7 @@ std::string tables() {
   return text;
 }
 
-std::filesystem::path source(std::string_view name) {
-  return support::source_directory() / name;
-}
+std::filesystem::path source(std::string_view name) { return support::source_directory() / name; }
 
 void expect_current(const std::filesystem::path& path, const std::string& content) {
   ASSERT_FALSE(bundled_extensions().empty()) << "link the bundled extensions";
