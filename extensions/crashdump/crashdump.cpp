@@ -71,7 +71,7 @@ std::string_view why_not_held(const ExitStatus& status) {
   if (signalled == nullptr) return "and a process that exits cannot be held for examination";
   if (signalled->signal == sigkill) return "which ends a process before it can be examined";
   return "which Proctor's crash handler did not receive: it is not a fault, the tests handle or "
-         "block it, or a thread other than the main one overflowed its stack";
+         "block it, or a thread that has no signal stack overflowed its own";
 }
 
 void note_missing(std::string_view what, std::string_view cause, Run& run) {

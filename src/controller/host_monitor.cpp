@@ -119,6 +119,8 @@ bool HostMonitor::ended_well(const ExitStatus& status) const {
       journal_.header().ended_by_sanitizer != 0) {
     return false;
   }
+  // One thread crashed, and another called `_exit` while it waited to be examined.
+  if (journal_.header().notice.signal != 0) return false;
   if (exited->code == 0) return true;
   if (const auto announced = timeline_.announced_exit_code()) {
     return *announced == exited->code &&

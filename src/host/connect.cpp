@@ -49,6 +49,7 @@ void on_crash(const os::CrashNotice& notice, bool by_sanitizer) noexcept {
 void on_exit(int exit_code) {
   Host::State& host = *connected;
   if (!host.records()) return;
+  os::stop_if_another_thread_crashed();
   try {
     const std::scoped_lock lock{host.mutex};
     host.writer->append(journal::Exiting{exit_code});

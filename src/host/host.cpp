@@ -7,6 +7,7 @@
 #include <span>
 
 #include "host/host_state.hpp"
+#include "os/crash_handler.hpp"
 
 namespace proctor {
 namespace {
@@ -45,6 +46,7 @@ void record(Host::State& host, Write write) noexcept {
 /// Records a moment at which one test or phase gives way to another.
 template <class Write>
 void record_boundary(Host::State& host, Write write) noexcept {
+  os::stop_if_another_thread_crashed();
   record(host, [&](journal::Writer& writer) {
     if (host.local != nullptr) {
       std::fflush(stdout);

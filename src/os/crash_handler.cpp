@@ -1,7 +1,6 @@
 #include "os/crash_handler.hpp"
 
 #include <dlfcn.h>
-#include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -11,6 +10,8 @@
 #include <csignal>
 #include <cstddef>
 #include <utility>
+
+#include "os/alternate_stack.hpp"
 
 extern "C" {
 void __sanitizer_set_death_callback(void (*callback)()) __attribute__((weak));
@@ -23,7 +24,6 @@ namespace proctor::os {
 namespace {
 
 constexpr std::array fatal_signals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
-constexpr std::size_t alternate_stack_size = 256 << 10;
 
 constinit CrashCallback crash_callback = nullptr;
 constinit int watched_process = 0;
@@ -38,9 +38,9 @@ void announce(CrashNotice notice, bool by_sanitizer) noexcept {
   int first = 0;
   if (dying_thread.compare_exchange_strong(first, notice.thread)) {
     crash_callback(notice, by_sanitizer);
-  } else if (first != notice.thread) {
+  } else {
     // Dying now would cut short the examination of the thread that crashed first.
-    while (true) ::pause();
+    stop_if_another_thread_crashed();
   }
 }
 
@@ -100,18 +100,6 @@ void on_signal(int signal, siginfo_t* information, void* context) {
   ::raise(signal);
 }
 
-/// Without one, a handler cannot run after a stack overflow.
-void provide_alternate_stack() noexcept {
-  stack_t current{};
-  if (::sigaltstack(nullptr, &current) != 0 || (current.ss_flags & SS_DISABLE) == 0) return;
-  void* memory = ::mmap(nullptr, alternate_stack_size, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-  if (memory == MAP_FAILED) return;
-  ::mprotect(memory, 1, PROT_NONE);  // A guard page.
-  const stack_t stack{.ss_sp = memory, .ss_flags = 0, .ss_size = alternate_stack_size};
-  ::sigaltstack(&stack, nullptr);
-}
-
 void watch_sanitizers() noexcept {
   if (__sanitizer_set_death_callback == nullptr) return;
   __sanitizer_set_death_callback(on_sanitizer_death);
@@ -130,8 +118,14 @@ void watch_for_crash(CrashCallback callback, bool signals) noexcept {
   watched_process = ::getpid();
   watch_sanitizers();
   if (!signals) return;
-  provide_alternate_stack();
+  provide_alternate_stacks();
   for (const int signal : fatal_signals) intercept(signal);
+}
+
+void stop_if_another_thread_crashed() noexcept {
+  const int crashed = dying_thread.load(std::memory_order_relaxed);
+  if (crashed == 0 || crashed == ::gettid()) return;
+  while (true) ::pause();
 }
 
 }  // namespace proctor::os
