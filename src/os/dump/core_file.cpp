@@ -23,8 +23,8 @@ bool is_zero(std::string_view bytes) {
 /// Copies memory into the file.
 class Copier {
  public:
-  Copier(const Memory& memory, int file, std::string_view name)
-      : memory_{memory}, eraser_{memory}, file_{file}, name_{name} {}
+  Copier(const Memory& memory, const EnvironmentEraser& eraser, int file, std::string_view name)
+      : memory_{memory}, eraser_{eraser}, file_{file}, name_{name} {}
 
   void copy(Range range, std::uint64_t offset) {
     // The margins show the eraser all of an entry that crosses the edge of a chunk.
@@ -62,7 +62,7 @@ class Copier {
   }
 
   const Memory& memory_;
-  EnvironmentEraser eraser_;
+  const EnvironmentEraser& eraser_;
   int file_;
   std::string_view name_;
   std::string buffer_;
@@ -114,7 +114,8 @@ Elf64_Phdr place(const Segment& segment, std::uint64_t offset) {
 
 void write_core_file(const Snapshot& snapshot, std::span<const Segment> segments,
                      const std::filesystem::path& path) {
-  const std::string notes = core_notes(snapshot);
+  const EnvironmentEraser eraser{snapshot.memory};
+  const std::string notes = core_notes(snapshot, eraser);
   std::string headers = file_header(segments.size() + 1);
   Elf64_Phdr note_header{};
   note_header.p_type = PT_NOTE;
@@ -124,7 +125,7 @@ void write_core_file(const Snapshot& snapshot, std::span<const Segment> segments
   headers += bytes_of(note_header);
 
   Replacement file{path, 0600};
-  Copier copier{snapshot.memory, file.descriptor(), path.native()};
+  Copier copier{snapshot.memory, eraser, file.descriptor(), path.native()};
   std::uint64_t size = note_header.p_offset + notes.size();
   for (const Segment& segment : segments) {
     const Elf64_Phdr header = place(segment, size);

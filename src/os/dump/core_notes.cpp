@@ -66,15 +66,16 @@ void add_files(std::string& notes, const Memory& memory) {
 
 }  // namespace
 
-std::string core_notes(const Snapshot& snapshot) {
+std::string core_notes(const Snapshot& snapshot, const EnvironmentEraser& eraser) {
   std::string notes;
   add_process(notes, snapshot);
   add_note(notes, NT_AUXV, read_file(snapshot.memory.proc_path("auxv")));
   add_files(notes, snapshot.memory);
   for (const StoppedThread& thread : snapshot.threads) {
     if (!thread.registers) continue;
-    add_thread(notes, thread.id, *thread.registers,
-               snapshot.signal ? snapshot.signal->si_signo : 0);
+    Registers registers = *thread.registers;
+    eraser.erase_registers({reinterpret_cast<char*>(&registers), sizeof registers});
+    add_thread(notes, thread.id, registers, snapshot.signal ? snapshot.signal->si_signo : 0);
     // It belongs to the thread that it follows.
     if (snapshot.signal && &thread == snapshot.threads.data()) {
       add_note(notes, NT_SIGINFO, bytes_of(*snapshot.signal));

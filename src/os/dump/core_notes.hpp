@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "os/dump/environment.hpp"
 #include "os/dump/snapshot.hpp"
 
 namespace proctor::os {
@@ -14,6 +15,6 @@ template <class Record>
 
 /// The notes of an ELF core, as Linux writes them: the process, its threads, the signal and the
 /// files that are loaded.
-[[nodiscard]] std::string core_notes(const Snapshot& snapshot);
+[[nodiscard]] std::string core_notes(const Snapshot& snapshot, const EnvironmentEraser& eraser);
 
 }  // namespace proctor::os

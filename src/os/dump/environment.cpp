@@ -59,7 +59,36 @@ Address find_environ(const Memory& memory) {
   return same->range.begin + (own_address - module->range.begin);
 }
 
+constexpr std::size_t word_size = sizeof(std::uint64_t);
+
+std::uint64_t word_at(const char* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, word_size);
+  return word;
+}
+
+std::uint16_t short_hash(std::uint64_t word) {
+  return static_cast<std::uint16_t>(word * 0x9e3779b97f4a7c15U >> 48U);
+}
+
 }  // namespace
+
+void EnvironmentEraser::Pieces::add(std::string_view text) {
+  for (; text.size() >= word_size; text.remove_prefix(1)) {
+    words_.insert(word_at(text.data()));
+    may_hold_.set(short_hash(word_at(text.data())));
+  }
+}
+
+void EnvironmentEraser::Pieces::erase(std::span<char> bytes) const {
+  if (words_.empty()) return;
+  for (; bytes.size() >= word_size; bytes = bytes.subspan(word_size)) {
+    const std::uint64_t word = word_at(bytes.data());
+    if (may_hold_[short_hash(word)] && words_.contains(word)) {
+      std::ranges::fill(bytes.first(word_size), 0);
+    }
+  }
+}
 
 EnvironmentEraser::EnvironmentEraser(const Memory& memory) {
   const Range block = initial_block(memory);
@@ -89,19 +118,29 @@ void EnvironmentEraser::remember(std::string_view text) {
   entries_[static_cast<unsigned char>(text[name_size - 1])].push_back(
       {std::string{text}, name_size});
   const std::string_view value = text.substr(name_size + 1);
-  if (is_secret(std::string{text.substr(0, name_size)}, value)) secrets_.emplace(value);
+  if (is_secret(std::string{text.substr(0, name_size)}, value)) {
+    secrets_.emplace(value);
+    of_secrets_.add(value);
+  }
+  of_entries_.add(text);
   longest_entry_ = std::max(longest_entry_, text.size());
 }
 
 void EnvironmentEraser::erase(Address address, std::span<char> bytes) const {
   erase_entries(bytes);
   erase_secrets(bytes);
+  of_secrets_.erase(bytes.subspan(std::min<std::size_t>(-address % word_size, bytes.size())));
   const Address end = address + bytes.size();
   for (const Range& original : originals_) {
     const Range part{std::max(original.begin, address), std::min(original.end, end)};
     if (part.begin < part.end)
       std::ranges::fill(bytes.subspan(part.begin - address, part.size()), 0);
   }
+}
+
+void EnvironmentEraser::erase_registers(std::span<char> registers) const {
+  erase_secrets(registers);
+  of_entries_.erase(registers);
 }
 
 void EnvironmentEraser::erase_entries(std::span<char> bytes) const {
