@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <proctor/result.hpp>
 
 namespace proctor {
@@ -29,8 +30,14 @@ std::string describe(const std::vector<Failure>& failures) {
 std::string describe(const std::vector<Frame>& stack, std::string_view indent,
                      std::string_view before_line) {
   std::string text;
-  for (const Frame& frame : stack) {
-    text.append(indent).append("at ");
+  for (auto next = stack.begin(); next != stack.end();) {
+    const Frame& frame = *next;
+    const auto same = next;
+    next = std::find_if(next, stack.end(), [&](const Frame& other) {
+      return other.address != frame.address || other.function != frame.function ||
+             other.line != frame.line;
+    });
+    text.append(indent).append(frame.function.starts_with('[') ? "" : "at ");
     text += frame.function.empty() ? fmt::format("{:#x}", frame.address) : frame.function;
     if (frame.inlined) text += " [inlined]";
     if (!frame.file.empty()) {
@@ -40,6 +47,10 @@ std::string describe(const std::vector<Frame>& stack, std::string_view indent,
       if (frame.function.empty()) text += fmt::format("+{:#x}", frame.offset);
     }
     text += '\n';
+    if (const auto more = next - same - 1; more > 0) {
+      text +=
+          fmt::format("{}[the same frame {} more time{}]\n", indent, more, more == 1 ? "" : "s");
+    }
   }
   return text;
 }

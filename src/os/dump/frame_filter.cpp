@@ -13,6 +13,10 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
   return std::ranges::any_of(prefixes, [&](auto prefix) { return text.starts_with(prefix); });
 }
 
+bool is_in_library(const Frame& frame, std::initializer_list<std::string_view> prefixes) {
+  return starts_with_any(std::filesystem::path{frame.module}.filename().native(), prefixes);
+}
+
 /// A demangled name without the return type that precedes a template's.
 std::string_view name_of(const Frame& frame) {
   const std::string_view function = frame.function;
@@ -43,9 +47,8 @@ bool is_proctor(const Frame& frame) {
 bool is_sanitizer(const Frame& frame) {
   return starts_with_any(name_of(frame), {"__asan", "__hwasan", "__lsan", "__msan", "__tsan",
                                           "__ubsan", "__sanitizer", "__interceptor_"}) ||
-         starts_with_any(
-             std::filesystem::path{frame.module}.filename().native(),
-             {"libasan.", "libhwasan.", "liblsan.", "libtsan.", "libubsan.", "libclang_rt."});
+         is_in_library(frame, {"libasan.", "libhwasan.", "liblsan.", "libtsan.", "libubsan.",
+                               "libclang_rt."});
 }
 
 /// Whether this frame and all beyond it only lead up to the user's code.
@@ -54,6 +57,13 @@ bool is_runner(const Frame& frame) {
                          {"testing::internal::HandleSehExceptionsInMethodIfSupported<",
                           "testing::internal::HandleExceptionsInMethodIfSupported<",
                           "testing::Test::Run(", "__libc_start_"});
+}
+
+/// Whether this frame is one of those by which a thread reaches its function.
+bool starts_thread(const Frame& frame) {
+  return starts_with_any(name_of(frame), {"std::thread::", "std::__invoke", "std::__1::__thread_",
+                                          "std::__1::__invoke"}) ||
+         is_in_library(frame, {"libc.so", "libpthread.", "libstdc++."}) || is_sanitizer(frame);
 }
 
 }  // namespace
@@ -76,7 +86,13 @@ void drop_sanitizer_report(std::vector<Frame>& frames) {
 void drop_scaffolding(std::vector<Frame>& frames) {
   std::erase_if(frames, is_proctor);
   if (frames.empty()) return;
-  frames.erase(std::find_if(frames.begin() + 1, frames.end(), is_runner), frames.end());
+  const auto runner = std::find_if(frames.begin() + 1, frames.end(), is_runner);
+  const auto outermost_own = std::find_if_not(frames.rbegin(), frames.rend(), starts_thread);
+  if (runner != frames.end()) {
+    frames.erase(runner, frames.end());
+  } else if (outermost_own != frames.rend()) {
+    frames.erase(outermost_own.base(), frames.end());
+  }
 }
 
 }  // namespace proctor::os
