@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <optional>
 #include <utility>
 
 #include "settings/core_options.hpp"
@@ -75,11 +76,7 @@ class PlatformReporter final : public Observer {
     slowest_.add(result);
     if (lists_flaky_) flaky_.add(result);
 
-    write_result(page_, result, run, style_.detail);
-    if (is_failure(result.outcome) && !result.test.is_phase) {
-      page_ << "  " << Painted{Colour::faint, "Run it again:"} << " "
-            << rerun_.for_test(result.test.uid) << "\n";
-    }
+    write_block(result, run);
     // In process, the next test may hang or crash before any tick.
     if (page_.text().size() > (is_in_process_ ? 0 : most_unprinted_bytes)) print();
   }
@@ -126,6 +123,21 @@ class PlatformReporter final : public Observer {
     print();
   }
 
+  /// Empty lines set a failure apart from the results around it.
+  void write_block(const Result& result, const Run& run) {
+    Page block{style_.has_colour};
+    write_result(block, result, run, style_.detail);
+    if (block.text().empty()) return;
+    const bool failed = is_failure(result.outcome);
+    if (last_block_failed_ && (failed || *last_block_failed_)) page_ << "\n";
+    last_block_failed_ = failed;
+    page_ << block.text();
+    if (failed && !result.test.is_phase) {
+      page_ << "  " << Painted{Colour::faint, "Run it again:"} << " "
+            << rerun_.for_test(result.test.uid) << "\n";
+    }
+  }
+
   void write_banner(const RunFacts& facts) {
     const std::chrono::year_month_day date{std::chrono::floor<std::chrono::days>(facts.start)};
     page_ << Painted{Colour::faint,
@@ -146,6 +158,7 @@ class PlatformReporter final : public Observer {
   bool is_in_process_;
   bool lists_flaky_;
   Page page_;
+  std::optional<bool> last_block_failed_;
   RunningTests running_;
   Heartbeat heartbeat_ = Heartbeat::from_environment();
   FailedTests failed_;

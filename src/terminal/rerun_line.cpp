@@ -24,6 +24,16 @@ bool shapes_whole_run(std::string_view flag) {
       topics, [&](std::string_view topic) { return name.find(topic) != std::string_view::npos; });
 }
 
+/// The command line trims a value and then takes off enclosing quotes, so some need a pair to lose.
+std::string as_value(std::string_view text) {
+  constexpr std::string_view lost_at_the_end = " \t\n\v\f\r\"'";
+  const auto is_lost = [&](char c) { return lost_at_the_end.find(c) != std::string_view::npos; };
+  if (text.empty() || (!is_lost(text.front()) && !is_lost(text.back()))) return std::string{text};
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' || c == '\\' ? "\\" : "").push_back(c);
+  return quoted + '"';
+}
+
 }  // namespace
 
 std::string shell_quote(std::string_view word) {
@@ -61,7 +71,7 @@ RerunLine::RerunLine(const RerunCommand& command, std::span<const std::string> o
 
 std::string RerunLine::for_test(std::string_view uid) const {
   const bool reads_as_option = uid.starts_with('-') || uid.starts_with('@');
-  return before_uid_ + (reads_as_option ? "=" : " ") + shell_quote(uid) + after_uid_;
+  return before_uid_ + (reads_as_option ? "=" : " ") + shell_quote(as_value(uid)) + after_uid_;
 }
 
 }  // namespace proctor

@@ -1,6 +1,7 @@
 #include "terminal/result_text.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <string>
 
 namespace proctor {
@@ -20,8 +21,20 @@ Painted outcome_word(Outcome outcome) {
   return {Colour::red, outcome == Outcome::cancelled ? "failed (canceled)" : "failed"};
 }
 
-void write_location(Page& page, std::string_view file, int line) {
-  std::string location{file};
+/// A compiler records a path as it was given, often relative to the build directory. A terminal can
+/// open only one that is absolute or starts at the working directory.
+std::string openable_path(const std::filesystem::path& file, const Executable* executable) {
+  std::error_code unreadable;
+  if (executable == nullptr || file.is_absolute() || exists(file, unreadable)) return file;
+  for (auto folder = executable->path.parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    if (is_regular_file(folder / file, unreadable)) return (folder / file).lexically_normal();
+  }
+  return file;
+}
+
+void write_location(Page& page, const Test& test, std::string_view file, int line) {
+  std::string location = openable_path(file, test.executable);
   if (line > 0) location.append(":").append(std::to_string(line));
   page << Painted{Colour::cyan, location} << "\n";
 }
@@ -35,7 +48,7 @@ void write_failures(Page& page, const Result& result, std::string_view shown_out
       if (message.ends_with(shown_output)) message.remove_suffix(shown_output.size());
       page << Lines{message, 2};
     } else {
-      write_location(page << "  ", failure.file, failure.line);
+      write_location(page << "  ", result.test, failure.file, failure.line);
       page << Lines{failure.message, 4};
       is_located = true;
     }
@@ -43,7 +56,7 @@ void write_failures(Page& page, const Result& result, std::string_view shown_out
   if (!evidence.stack.empty()) page << Lines{describe(evidence.stack), 4};
   is_located |= std::ranges::any_of(evidence.stack, [](const Frame& at) { return at.line > 0; });
   if (!is_located && !result.test.file.empty()) {
-    write_location(page << "  Defined at ", result.test.file, result.test.line);
+    write_location(page << "  Defined at ", result.test, result.test.file, result.test.line);
   }
 }
 

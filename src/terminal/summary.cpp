@@ -32,6 +32,7 @@ std::string verdict_words(const RunFacts& facts, std::size_t minimum_expected) {
 
 std::string what_did_not_run(const Counts& counts) {
   if (counts.planned == 0 && counts.finished == 0) return "no test ran.";
+  if (counts.not_run() == 0) return "it ended in its last test or after it.";
   return fmt::format("{} test{} did not run.", counts.not_run(), counts.not_run() == 1 ? "" : "s");
 }
 
@@ -58,7 +59,10 @@ void write_artifacts(Page& page, const RunFacts& facts, std::string_view heading
   page << "\n  " << heading << "\n";
   for (const auto* list : {&facts.reports, &facts.artifacts}) {
     for (const Artifact& artifact : *list) {
-      page << "    - " << Inline{artifact.path.native()} << "\n";
+      page << "    - " << Inline{artifact.path.native()};
+      if (artifact.description == "overwritten")
+        page << " " << Painted{Colour::faint, "(overwritten)"};
+      page << "\n";
     }
   }
 }
