@@ -64,6 +64,10 @@ TEST(Loud, Fails) {
   FAIL() << text;
 }
 
+struct Odd : testing::Test {
+  void TestBody() override { FAIL(); }
+};
+
 TEST(Waiting, Fails) { FAIL(); }
 
 // Waits until the named pipe has been opened and closed.
@@ -106,6 +110,10 @@ struct Environment : testing::Environment {
 
 [[maybe_unused]] const bool started = [] {
   testing::AddGlobalTestEnvironment(new Environment);
+  if (const char* name = std::getenv("ODD_NAME")) {
+    testing::RegisterTest("Odd", name, nullptr, nullptr, __FILE__, __LINE__,
+                          [] { return new Odd; });
+  }
   if (is_set("CHATTY_START")) std::puts("starting up");
   std::fflush(stdout);
   if (is_set("DYING_START")) std::raise(SIGKILL);

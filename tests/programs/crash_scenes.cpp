@@ -1,5 +1,6 @@
 // Each test crashes in a way that leaves a different stack. Run one at a time.
 // A `// mark:` comment names its line for the end-to-end tests.
+// Variants: optimised asan ubsan tsan
 
 #include <dlfcn.h>
 #include <gtest/gtest.h>
@@ -18,6 +19,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -56,6 +58,21 @@ char* volatile reservation = nullptr;
   while (progress >= 0) pause();
 }
 
+void outlive_a_faulting_thread() {
+  static std::atomic<pid_t> doomed = 0;
+  std::thread{[] {
+    doomed = gettid();
+    fault();
+  }}.detach();
+  // The thread sleeps only in a crash handler. Without one the process is gone by then.
+  for (char state = 'R'; state != 'S' && state != 't';) {
+    if (doomed == 0) continue;
+    FILE* status = std::fopen(("/proc/self/task/" + std::to_string(doomed) + "/stat").c_str(), "r");
+    ASSERT_EQ(std::fscanf(status, "%*d %*s %c", &state), 1);
+    std::fclose(status);
+  }
+}
+
 /// Returns `text` reversed, so that the executable itself does not hold the result.
 std::string reversed(std::string_view text) { return {text.rbegin(), text.rend()}; }
 
@@ -83,6 +100,69 @@ TEST(Scene, CallsNull) {
 }
 
 TEST(Scene, OverflowsTheStack) { scene::progress = scene::recurse(0); }
+
+TEST(Scene, OverflowsTheStackOfAThread) {
+  std::thread{[] { scene::progress = scene::recurse(0); }}.join();
+}
+
+TEST(Scene, FaultsInAThread) {
+  std::thread{[] {
+    scene::fault();  // mark: thread
+    STAY();
+  }}.join();
+}
+
+TEST(Scene, EndsThreadsInEveryWay) {
+  const auto mappings = [] {
+    std::ifstream maps{"/proc/self/maps"};
+    return std::count(std::istreambuf_iterator<char>{maps}, {}, '\n');
+  };
+  const auto returns = [](void* value) { return value; };
+  const auto exits = [](void* value) -> void* { pthread_exit(value); };
+  const auto before = mappings();
+  for (int round = 0; round < 500; ++round) {
+    pthread_t thread{};
+    void* result = nullptr;
+    ASSERT_EQ(pthread_create(&thread, nullptr, round % 2 == 0 ? +returns : +exits, &round), 0);
+    ASSERT_EQ(pthread_join(thread, &result), 0);
+    ASSERT_EQ(result, &round);
+  }
+  EXPECT_LT(mappings(), before + 200);
+}
+
+TEST(Scene, FaultsAtExit) {
+  std::atexit([] {
+    scene::fault();  // mark: exit
+    STAY();
+  });
+}
+
+[[maybe_unused]] static const bool initialised = [] {
+  if (std::getenv("SCENE_FAULTS_AT_START") != nullptr) scene::fault();  // mark: start
+  return STAY(), true;
+}();
+
+TEST(Scene, UsesFreedMemory) {
+  scene::heap_text = static_cast<char*>(std::malloc(8));
+  std::free(scene::heap_text);
+  scene::progress = *scene::heap_text == 'a' ? 1 : 0;  // mark: freed
+}
+
+TEST(Scene, OverflowsAnInteger) {
+  scene::progress = INT_MAX;
+  scene::progress = scene::progress + 1;  // mark: integer
+}
+
+TEST(Scene, Races) {
+  std::atomic<bool> written = false;
+  std::thread other{[&] {
+    scene::progress = 1;
+    written.store(true, std::memory_order_relaxed);
+  }};
+  while (!written.load(std::memory_order_relaxed)) std::this_thread::yield();
+  scene::progress = 2;  // mark: race
+  other.join();
+}
 
 TEST(Scene, HasALargeFrame) {
   scene::fault_under_large_frame();
@@ -112,24 +192,20 @@ TEST(Scene, FaultsAmongManyThreads) {
   std::atomic<int> started = 0;
   for (int index = 0; index < count; ++index) std::thread{scene::idle, std::ref(started)}.detach();
   while (started < count) std::this_thread::yield();
+  constexpr std::size_t heap_size = 64 << 20;
+  scene::heap_text = static_cast<char*>(std::memset(std::malloc(heap_size), 1, heap_size));
   pthread_setname_np(pthread_self(), "the \"culprit\"");
   scene::fault();
   STAY();
 }
 
-TEST(Scene, ReturnsWhileAThreadFaults) {
-  static std::atomic<pid_t> doomed = 0;
-  std::thread{[] {
-    doomed = gettid();
-    scene::fault();
-  }}.detach();
-  // The thread sleeps only in a crash handler. Without one the process is gone by then.
-  for (char state = 'R'; state != 'S' && state != 't';) {
-    if (doomed == 0) continue;
-    FILE* status = std::fopen(("/proc/self/task/" + std::to_string(doomed) + "/stat").c_str(), "r");
-    ASSERT_EQ(std::fscanf(status, "%*d %*s %c", &state), 1);
-    std::fclose(status);
-  }
+TEST(Scene, ReturnsWhileAThreadFaults) { scene::outlive_a_faulting_thread(); }
+
+TEST(Scene, ExitsWhileAThreadFaults) {
+  std::atexit([] {
+    scene::outlive_a_faulting_thread();
+    _exit(0);
+  });
 }
 
 TEST(Scene, FaultsWithMemoryInUse) {
