@@ -98,10 +98,10 @@ void provide_alternate_stacks() noexcept {
 }  // namespace proctor::os
 
 // Weak, so that a program's or a statically linked sanitizer's own definition takes its place.
-extern "C" [[gnu::weak]] int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
-                                            void* (*routine)(void*), void* argument) noexcept {
+extern "C" [[gnu::weak]] int pthread_create(pthread_t* newthread, const pthread_attr_t* attr,
+                                            void* (*start_routine)(void*), void* arg) noexcept {
   using namespace proctor::os;
   const CreateThread create =
       new_threads_get_stacks ? create_thread_with_stack : next_pthread_create();
-  return create(thread, attributes, routine, argument);
+  return create(newthread, attr, start_routine, arg);
 }

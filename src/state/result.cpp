@@ -34,8 +34,8 @@ std::string describe(const std::vector<Frame>& stack, std::string_view indent,
     const Frame& frame = *next;
     const auto same = next;
     next = std::find_if(next, stack.end(), [&](const Frame& other) {
-      return other.address != frame.address || other.function != frame.function ||
-             other.line != frame.line;
+      return other.function != frame.function || other.line != frame.line ||
+             (frame.line == 0 && other.address != frame.address);
     });
     text.append(indent).append(frame.function.starts_with('[') ? "" : "at ");
     text += frame.function.empty() ? fmt::format("{:#x}", frame.address) : frame.function;

@@ -100,7 +100,7 @@ TEST(Terminal, SaysWhenAReportReplacedAnEarlierOne) {
 }
 
 /// Gives the first printed command to a shell.
-std::string run_again(const std::string& console, Command shell = Command{"bash"}) {
+std::string run_again(const std::string& console, const Command& shell = Command{"bash"}) {
   const std::string label = "Run it again: ";
   const std::string rest = console.substr(console.find(label) + label.size());
   return shell.run({"-c", rest.substr(0, rest.find('\n'))}).out;
