@@ -97,7 +97,11 @@ class Host {
   void start_test(const TestCase& test) noexcept;
   void fail(std::string_view message, std::string_view file, int line) noexcept;
   void skip(std::string_view reason) noexcept;
+  /// A later value replaces an earlier one of the same key.
   void record_property(std::string_view key, std::string_view value) noexcept;
+  /// The same for a suite, or for the whole run if `suite` is empty.
+  void record_group_property(std::string_view suite, std::string_view key,
+                             std::string_view value) noexcept;
   void end_test(Ending ending) noexcept;
   /// Adds a failure to the test that has just ended, if no test has started since.
   void fail_ended_test(std::string_view message, std::string_view file, int line) noexcept;

@@ -52,6 +52,12 @@ struct FrameworkReportPlanned {
   std::filesystem::path path;
 };
 
+/// A property of a suite, or of the whole run if `suite` is empty. It replaces one of its key.
+struct GroupPropertyRecorded {
+  std::string_view suite;
+  Property property;
+};
+
 struct ArtifactAdded {
   const Artifact& artifact;
 };
@@ -69,9 +75,9 @@ struct RunFinishing {};
 /// The last event. Reports are written and the verdict is final.
 struct RunFinished {};
 
-using Event =
-    std::variant<RunStarted, TestListed, TestStarted, ResultAdded, HostHeld, HostDied,
-                 FrameworkReportPlanned, ArtifactAdded, NoteAdded, Tick, RunFinishing, RunFinished>;
+using Event = std::variant<RunStarted, TestListed, TestStarted, ResultAdded, HostHeld, HostDied,
+                           FrameworkReportPlanned, GroupPropertyRecorded, ArtifactAdded, NoteAdded,
+                           Tick, RunFinishing, RunFinished>;
 
 /// Receives every event, in order, in the controller. An exception fails the run with its message.
 class Observer {

@@ -28,6 +28,9 @@ struct Property {
   std::string value{};
 };
 
+/// Adds `property`, in place of one with its key.
+void set_property(std::vector<Property>& properties, Property property);
+
 /// A test, or a phase outside any test that failed. Its key is its executable and its uid.
 /// Views live as long as the `Run`. All text is raw bytes, not always UTF-8.
 struct Test {

@@ -31,7 +31,8 @@ function(proctor_add_adapter name)
   list(TRANSFORM ARGN PREPEND "${proctor_adapter_directory}/")
   add_library(proctor_${name} STATIC EXCLUDE_FROM_ALL ${ARGN})
   add_library(proctor::${name} ALIAS proctor_${name})
-  set_target_properties(proctor_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
+  # As one unit, which reads the framework's headers once.
+  set_target_properties(proctor_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON)
 endfunction()
 
 # The project may declare its GoogleTest after Proctor, so look for it as late as possible.

@@ -86,7 +86,13 @@ void Timeline::on(const journal::Skipped& record) {
 
 void Timeline::on(const journal::PropertyRecorded& record) {
   Result& owner = !in_test_ && ended_test_ ? *ended_test_ : step_;
-  owner.edit_evidence().properties.push_back({std::string{record.key}, std::string{record.value}});
+  set_property(owner.edit_evidence().properties,
+               {std::string{record.key}, std::string{record.value}});
+}
+
+void Timeline::on(const journal::GroupPropertyRecorded& record) {
+  run_->emit(
+      GroupPropertyRecorded{record.suite, {std::string{record.key}, std::string{record.value}}});
 }
 
 void Timeline::on(const journal::TestEnded& record) {

@@ -152,6 +152,13 @@ void Host::record_property(std::string_view key, std::string_view value) noexcep
   });
 }
 
+void Host::record_group_property(std::string_view suite, std::string_view key,
+                                 std::string_view value) noexcept {
+  record(*state_, [&](journal::Writer& writer) {
+    writer.append(journal::GroupPropertyRecorded{Fitted{suite}, Fitted{key}, Fitted{value}});
+  });
+}
+
 void Host::end_test(Ending ending) noexcept {
   record_boundary(*state_, [&](journal::Writer& writer, const journal::Mark& mark) {
     writer.append(journal::TestEnded{mark, ending});

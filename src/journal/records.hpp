@@ -108,10 +108,17 @@ struct Exiting {
   static void fields(auto& self, auto& visit) { visit(self.exit_code); }
 };
 
+struct GroupPropertyRecorded {
+  std::string_view suite;  ///< Empty for the whole run.
+  std::string_view key;
+  std::string_view value;
+  static void fields(auto& self, auto& visit) { visit(self.suite, self.key, self.value); }
+};
+
 /// A record's kind is its position here, so new kinds go last.
 using Record = std::variant<SourceChanged, TraitGiven, TestListed, TestsPlanned, ReportPlanned,
                             PhaseEntered, TestStarted, Failed, Skipped, PropertyRecorded, TestEnded,
-                            Refused, RunEnded, Exiting>;
+                            Refused, RunEnded, Exiting, GroupPropertyRecorded>;
 
 template <class T>
 inline constexpr auto kind_of = static_cast<std::uint8_t>(Record{T{}}.index());

@@ -17,6 +17,15 @@ Evidence& Result::edit_evidence() {
   return *evidence_;
 }
 
+void set_property(std::vector<Property>& properties, Property property) {
+  for (Property& earlier : properties) {
+    if (earlier.key != property.key) continue;
+    earlier = std::move(property);
+    return;
+  }
+  properties.push_back(std::move(property));
+}
+
 std::string describe(const std::vector<Failure>& failures) {
   std::string text;
   for (const Failure& failure : failures) {

@@ -142,6 +142,9 @@ class DiagnosticLog final : public Observer {
   void record(const FrameworkReportPlanned& planned, Run& /*run*/) {
     log_.debug("The framework will write {} to {}", planned.format, planned.path.native());
   }
+  void record(const GroupPropertyRecorded& recorded, Run& /*run*/) {
+    log_.trace("Property {} of '{}'", recorded.property.key, recorded.suite);
+  }
   void record(const ArtifactAdded& added, Run& /*run*/) {
     log_.debug("Artifact from {}: {}", added.artifact.producer, added.artifact.path.native());
   }

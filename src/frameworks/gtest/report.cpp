@@ -56,16 +56,19 @@ class ReportRepair final : public Observer {
     if (const auto* planned = std::get_if<FrameworkReportPlanned>(&event)) {
       planned_ = *planned;
       run.require(Need::results);
+    } else if (const auto* recorded = std::get_if<GroupPropertyRecorded>(&event)) {
+      set_property(properties_[std::string{recorded->suite}], recorded->property);
     } else if (planned_ && std::holds_alternative<RunFinishing>(event)) {
       repair(*planned_, run.facts());
     }
   }
 
  private:
-  static void repair(const FrameworkReportPlanned& report, const RunFacts& facts) {
+  void repair(const FrameworkReportPlanned& report, const RunFacts& facts) const {
     if (!needs_rewriting(facts, report.path)) return;
     const auto write = [&](Output& output) {
-      write_document(output, report.format, facts.results, facts.start, facts.finish - facts.start);
+      write_document(output, report.format, facts.results, properties_, facts.start,
+                     facts.finish - facts.start);
     };
     std::error_code error;
     if (is_absent_or_regular(fs::symlink_status(report.path, error))) {
@@ -76,6 +79,7 @@ class ReportRepair final : public Observer {
   }
 
   std::optional<FrameworkReportPlanned> planned_;
+  GroupProperties properties_;
 };
 
 void attach(Setup& setup, const Settings& /*settings*/) {
@@ -105,7 +109,8 @@ void write_incomplete_report(std::string_view format, std::string_view path) noe
     result.outcome = Outcome::errored;
     result.edit_evidence().failures.push_back(
         {.message = "The run is incomplete: it is still going, or it was killed."});
-    write_through(path, [&](Output& output) { write_document(output, format, results, {}, {}); });
+    write_through(path,
+                  [&](Output& output) { write_document(output, format, results, {}, {}, {}); });
   } catch (const std::exception&) {
     // GoogleTest reports the same fault when it comes to write the file.
   }

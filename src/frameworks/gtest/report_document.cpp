@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <ctime>
 #include <string>
 #include <unordered_map>
@@ -21,6 +22,14 @@ const std::string* trait(const Test& test, std::string_view key) {
 bool is_disabled(const Result& result) { return trait(result.test, "Disabled") != nullptr; }
 bool is_suppressed(const Result& result) {
   return result.outcome == Outcome::skipped && is_disabled(result);
+}
+
+/// GoogleTest makes any key an attribute, even one that leaves its file unreadable.
+bool is_attribute_name(std::string_view key) {
+  constexpr std::string_view allowed =
+      "0123456789-._ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+  return !key.empty() && key.find_first_not_of(allowed) == std::string_view::npos &&
+         allowed.find(key.front()) >= allowed.find('_');
 }
 
 /// A suite, or the whole run.
@@ -74,7 +83,8 @@ std::vector<std::string> failure_texts(const Result& result) {
 /// The two formats hold the same fields, as attributes or as members.
 class Writer {
  public:
-  Writer(Output& output, bool is_json) : output_{output}, is_json_{is_json} {}
+  Writer(Output& output, bool is_json, const GroupProperties& properties)
+      : output_{output}, is_json_{is_json}, properties_{properties} {}
 
   void write_run(const Group& run, const std::vector<Group>& suites) {
     if (!is_json_) output_ << R"(<?xml version="1.0" encoding="UTF-8"?>)";
@@ -101,6 +111,17 @@ class Writer {
     if (is_suite && !is_json_) field("skipped", group.skipped);
     field("errors", 0);
     write_times(group.start, group.duration);
+    const auto found = properties_.find(is_suite ? group.name : "");
+    if (found == properties_.end()) return;
+    for (const Property& property : found->second) write_group_property(property, is_suite);
+  }
+
+  void write_group_property(const Property& property, bool is_suite) {
+    if (!is_suite && property.key == "random_seed") {
+      field(property.key, std::strtoull(property.value.c_str(), nullptr, 10));
+    } else if (is_json_ || is_attribute_name(property.key)) {
+      field(property.key, property.value);
+    }
   }
 
   void write_case(const Result& result) {
@@ -259,6 +280,7 @@ class Writer {
 
   Output& output_;
   bool is_json_;
+  const GroupProperties& properties_;
   std::size_t depth_ = 0;
   bool is_first_ = true;
   std::time_t formatted_second_ = -1;
@@ -268,10 +290,10 @@ class Writer {
 }  // namespace
 
 void write_document(Output& output, std::string_view format, const std::deque<Result>& results,
-                    TimePoint start, Duration duration) {
+                    const GroupProperties& properties, TimePoint start, Duration duration) {
   Group run{.name = "AllTests", .start = start, .duration = duration};
   for (const Result& result : results) run.count(result);
-  Writer{output, format == "json"}.write_run(run, group_by_suite(results));
+  Writer{output, format == "json", properties}.write_run(run, group_by_suite(results));
 }
 
 }  // namespace proctor::gtest

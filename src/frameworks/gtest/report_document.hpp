@@ -1,15 +1,21 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <proctor/output.hpp>
 #include <proctor/result.hpp>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace proctor::gtest {
+
+/// By the suite's name. Those of the whole run are under the empty name.
+using GroupProperties = std::map<std::string, std::vector<Property>, std::less<>>;
 
 /// Writes `results` in the schema of `--gtest_output`. `format` is `xml` or `json`.
 /// A time point of zero is left out.
 void write_document(Output& output, std::string_view format, const std::deque<Result>& results,
-                    TimePoint start, Duration duration);
+                    const GroupProperties& properties, TimePoint start, Duration duration);
 
 }  // namespace proctor::gtest

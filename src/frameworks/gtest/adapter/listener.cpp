@@ -59,7 +59,9 @@ void Listener::OnTestProgramStart(const UnitTest& tests) {
     });
     return;
   }
-  if (host_.is_recording()) announce_own_report(host_);
+  has_own_report_ = host_.is_recording() && announce_own_report(host_);
+  if (has_own_report_) run_properties_.watch(&tests.ad_hoc_test_result());
+  send_new_properties();
 
   const int repeat = testing::GTEST_FLAG(repeat);
   host_.plan(selected_.to_run * static_cast<std::size_t>(std::max(repeat, 0)) + selected_.disabled,
@@ -71,8 +73,11 @@ void Listener::OnTestProgramStart(const UnitTest& tests) {
   host_.enter_phase({}, outside_suites);
 }
 
-void Listener::OnTestIterationStart(const UnitTest& /*tests*/, int /*iteration*/) {
+void Listener::OnTestIterationStart(const UnitTest& tests, int /*iteration*/) {
   any_test_started_ = false;
+  if (has_own_report_ && testing::GTEST_FLAG(shuffle)) {
+    host_.record_group_property({}, "random_seed", std::to_string(tests.random_seed()));
+  }
   if (testing::GTEST_FLAG(repeat) < 0) host_.plan(selected_.to_run);
 }
 
@@ -81,7 +86,9 @@ void Listener::OnEnvironmentsSetUpStart(const UnitTest& /*tests*/) {
 }
 
 void Listener::OnTestSuiteStart(const testing::TestSuite& suite) {
+  send_new_properties();
   suite_ = &suite;
+  if (has_own_report_) suite_properties_.watch(&suite.ad_hoc_test_result());
   left_in_suite_ = suite.test_to_run_count();
   flush_streams();
   host_.enter_phase(suite.name(), "SetUpTestSuite");
@@ -92,7 +99,7 @@ void Listener::OnTestStart(const TestInfo& test) {
   any_test_started_ = true;
   last_test_ = &test;
   last_test_has_ended_ = false;
-  properties_sent_ = 0;
+  test_properties_.watch(test.result());
   flush_streams();
   host_.start_test(Description{test}.test_case());
 }
@@ -102,6 +109,8 @@ void Listener::OnTestPartResult(const TestPartResult& part) {
   const bool is_late = last_test_ != nullptr && last_test_has_ended_ &&
                        last_test_->result()->total_part_count() > parts_at_end_;
   if (is_late) parts_at_end_ = last_test_->result()->total_part_count();
+  // A crash often follows a failure.
+  if (part.failed()) send_new_properties();
   if (part.skipped()) {
     host_.skip(message_of(part).empty() ? why_skipped() : message_of(part));
   } else if (part.failed() && is_late) {
@@ -133,6 +142,8 @@ void Listener::OnTestSuiteEnd(const testing::TestSuite& /*suite*/) {
   send_new_properties();
   last_test_ = nullptr;
   suite_ = nullptr;
+  test_properties_.watch(nullptr);
+  suite_properties_.watch(nullptr);
   flush_streams();
   host_.enter_phase({}, outside_suites);
 }
@@ -142,6 +153,7 @@ void Listener::OnEnvironmentsTearDownStart(const UnitTest& /*tests*/) {
 }
 
 void Listener::OnTestIterationEnd(const UnitTest& tests, int iteration) {
+  send_new_properties();
   flush_streams();
   // An environment that skips leaves its tests without any event.
   const TestResult& environment = tests.ad_hoc_test_result();
@@ -166,12 +178,15 @@ void Listener::skip_without_running(const TestInfo& test, std::string_view reaso
 }
 
 void Listener::send_new_properties() {
-  if (last_test_ == nullptr) return;
-  const TestResult& result = *last_test_->result();
-  for (; properties_sent_ < result.test_property_count(); ++properties_sent_) {
-    const testing::TestProperty& property = result.GetTestProperty(properties_sent_);
-    host_.record_property(property.key(), property.value());
-  }
+  // In a forked copy, a thread that is gone may hold the locks.
+  if (!host_.is_recording()) return;
+  test_properties_.for_each_change(
+      [&](const char* key, const char* value) { host_.record_property(key, value); });
+  suite_properties_.for_each_change([&](const char* key, const char* value) {
+    host_.record_group_property(suite_->name(), key, value);
+  });
+  run_properties_.for_each_change(
+      [&](const char* key, const char* value) { host_.record_group_property({}, key, value); });
 }
 
 void Listener::flush_streams() const {

@@ -5,6 +5,7 @@
 #include <proctor/framework.hpp>
 #include <string>
 
+#include "property_watch.hpp"
 #include "selection.hpp"
 
 namespace proctor::gtest {
@@ -18,6 +19,8 @@ class Listener final : public testing::EmptyTestEventListener {
   /// Call before each `RUN_ALL_TESTS()`.
   void prepare();
   [[nodiscard]] bool has_started() const { return has_started_; }
+  /// Sends what `RecordProperty` has recorded since the last call.
+  void send_new_properties();
 
  private:
   void OnTestProgramStart(const testing::UnitTest& tests) override;
@@ -32,7 +35,6 @@ class Listener final : public testing::EmptyTestEventListener {
   void OnTestIterationEnd(const testing::UnitTest& tests, int iteration) override;
 
   void skip_without_running(const testing::TestInfo& test, std::string_view reason);
-  void send_new_properties();
   void flush_streams() const;
   [[nodiscard]] std::string why_skipped() const;
 
@@ -47,8 +49,12 @@ class Listener final : public testing::EmptyTestEventListener {
   int left_in_suite_ = 0;
   const testing::TestInfo* last_test_ = nullptr;
   bool last_test_has_ended_ = false;
-  int properties_sent_ = 0;
   int parts_at_end_ = 0;
+  PropertyWatch test_properties_;
+  PropertyWatch suite_properties_;
+  PropertyWatch run_properties_;
+  /// Only GoogleTest's own report has a place for the properties of suites and of the run.
+  bool has_own_report_ = false;
 };
 
 }  // namespace proctor::gtest

@@ -26,14 +26,16 @@ FilePath report_path(const std::string& flag, const std::string& format) {
 
 }  // namespace
 
-void announce_own_report(Host& host) {
-  if (testing::UnitTest::GetInstance()->listeners().default_xml_generator() == nullptr) return;
+bool announce_own_report(Host& host) {
+  if (testing::UnitTest::GetInstance()->listeners().default_xml_generator() == nullptr)
+    return false;
   const std::string flag = testing::GTEST_FLAG(output);
   const std::string format = flag.substr(0, flag.find(':'));
-  if (format != "xml" && format != "json") return;
+  if (format != "xml" && format != "json") return false;
   const FilePath path = report_path(flag, format);
   write_incomplete_report(format, path.string());
   host.plan_report(format, path.string());
+  return true;
 }
 
 }  // namespace proctor::gtest

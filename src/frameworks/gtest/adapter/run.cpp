@@ -19,6 +19,7 @@ struct Entry {
   int* argc = nullptr;
   char*** argv = nullptr;
   Listener* listener = nullptr;
+  bool is_running = false;
   /// Taken from GoogleTest but not deleted, because the program may hold pointers to them.
   testing::TestEventListener* volatile released_printer = nullptr;
   testing::TestEventListener* volatile released_report = nullptr;
@@ -34,6 +35,10 @@ void pass_on_colour_choice() {
   }
 }
 
+void send_properties_at_exit() {
+  if (entry.is_running) entry.listener->send_new_properties();
+}
+
 void adapt_listeners() {
   Host& host = *entry.host;
   testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
@@ -46,7 +51,12 @@ void adapt_listeners() {
     testing::GTEST_FLAG(repeat) = 0;
   }
   // A program may call `run` again, with more listeners. Ours stays the last.
-  if (entry.listener == nullptr) entry.listener = new Listener{host};
+  if (entry.listener == nullptr) {
+    entry.listener = new Listener{host};
+    // These run before GoogleTest's own objects, which are older, are destroyed.
+    std::atexit(send_properties_at_exit);
+    std::at_quick_exit(send_properties_at_exit);
+  }
   listeners.Release(entry.listener);
   listeners.Append(entry.listener);
 }
@@ -105,7 +115,9 @@ int run() {
   pass_on_colour_choice();
   adapt_listeners();
   entry.listener->prepare();
+  entry.is_running = true;
   int exit_code = RUN_ALL_TESTS();
+  entry.is_running = false;
   if (exit_code == 0 && !entry.listener->has_started()) {
     if (const std::string complaint = complaint_about_flags(); !complaint.empty()) {
       host.refuse(complaint);

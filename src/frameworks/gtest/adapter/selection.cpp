@@ -1,5 +1,6 @@
 // The only file that reaches GoogleTest's private members. Its public way to select, a filter,
-// cannot express every name, nor change once the run has begun.
+// cannot express every name, nor change once the run has begun; and its public way to read
+// properties takes no lock.
 
 #include "selection.hpp"
 
@@ -24,11 +25,17 @@ using MatchesFilter = Flag<TestInfo, 1>;
 using IsDisabled = Flag<TestInfo, 2>;
 using SuiteShouldRun = Flag<TestSuite, 0>;
 
+struct PropertiesMutex {
+  using Type = testing::internal::Mutex testing::TestResult::*;
+};
+
+PropertiesMutex::Type member(PropertiesMutex tag);
 TestShouldRun::Type member(TestShouldRun tag);
 MatchesFilter::Type member(MatchesFilter tag);
 IsDisabled::Type member(IsDisabled tag);
 SuiteShouldRun::Type member(SuiteShouldRun tag);
 
+template struct Reveal<PropertiesMutex, &testing::TestResult::test_properties_mutex_>;
 template struct Reveal<TestShouldRun, &TestInfo::should_run_>;
 template struct Reveal<MatchesFilter, &TestInfo::matches_filter_>;
 template struct Reveal<IsDisabled, &TestInfo::is_disabled_>;
@@ -72,6 +79,10 @@ Selected apply_selection(const testing::UnitTest& tests, Host& host) {
   });
   if (narrows) deselect_empty_suites(tests);
   return selected;
+}
+
+testing::internal::Mutex& properties_mutex(const testing::TestResult& result) {
+  return const_cast<testing::TestResult&>(result).*member(PropertiesMutex{});
 }
 
 bool is_passed_over(const TestInfo& test) { return test.is_reportable() && !test.should_run(); }

@@ -44,6 +44,9 @@ Selected apply_selection(const testing::UnitTest& tests, Host& host);
 /// Whether the test is selected, but disabled.
 [[nodiscard]] bool is_passed_over(const testing::TestInfo& test);
 
+/// What `RecordProperty` holds while it changes `result`.
+[[nodiscard]] testing::internal::Mutex& properties_mutex(const testing::TestResult& result);
+
 /// Deselects the tests that would run after `last`, or all of them if it is null.
 void cancel_tests_after(const testing::UnitTest& tests, const testing::TestInfo* last);
 
