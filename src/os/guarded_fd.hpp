@@ -12,6 +12,8 @@ class GuardedFd {
   explicit GuardedFd(int original) : fd_{duplicate_high(original)}, file_{identify(fd_.get())} {}
   GuardedFd(GuardedFd&&) = default;
   GuardedFd& operator=(GuardedFd&& other) noexcept {
+    // After a test has closed ours, its replacement may have the same number and the same file.
+    if (fd_.get() == other.fd_.get()) static_cast<void>(fd_.release());
     std::swap(fd_, other.fd_);
     std::swap(file_, other.file_);
     return *this;
