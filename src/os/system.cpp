@@ -18,6 +18,7 @@
 // Set by the linker around the executable's own code.
 extern "C" const char __executable_start[] __attribute__((weak));
 extern "C" const char __etext[] __attribute__((weak));
+extern "C" void __tsan_init() __attribute__((weak));
 
 namespace proctor::os {
 namespace {
@@ -129,6 +130,8 @@ bool runs_under_valgrind() noexcept {
   return variable("LD_PRELOAD").find("/vgpreload_") != std::string_view::npos;
 }
 
+bool has_thread_sanitizer() noexcept { return __tsan_init != nullptr; }
+
 bool parent_is_same_program() noexcept {
   struct stat own {};
   struct stat parent {};
@@ -138,6 +141,8 @@ bool parent_is_same_program() noexcept {
 }
 
 bool runtime_is_ready_early() noexcept {
+  // Clang links that allocator into the executable, and sets it up before any initialiser.
+  if (has_thread_sanitizer() && is_in_executable(&std::malloc)) return true;
   // A static link registers its unwind tables, and a program's own allocator may set itself up,
   // among the static initialisers.
   return ::getauxval(AT_BASE) != 0 && !is_in_executable(&std::malloc) &&

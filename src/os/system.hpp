@@ -33,6 +33,7 @@ struct OwnStatus {
 };
 [[nodiscard]] OwnStatus own_status();
 [[nodiscard]] bool runs_under_valgrind() noexcept;
+[[nodiscard]] bool has_thread_sanitizer() noexcept;
 /// Whether this executable started this process too, as a test does to get a helper.
 [[nodiscard]] bool parent_is_same_program() noexcept;
 /// Whether allocation and exceptions work before the program's static initialisers have run.

@@ -120,7 +120,10 @@ HostState run_tests(const Start& start, const Invocation& invocation, LoadedSett
   }
   Supervisor supervisor{*controller};
   // A copy would have none of the other threads, and their locks in whatever state.
-  if (auto forked = supervisor.supervise(status.threads == 1)) {
+  // ThreadSanitizer starts a thread in each copy, of which every death test would warn.
+  const bool may_fork =
+      status.threads == 1 && !(start.is_before_static_initialisers && os::has_thread_sanitizer());
+  if (auto forked = supervisor.supervise(may_fork)) {
     return connected_host(std::move(forked->orders), std::move(forked->link));
   }
   const Conclusion conclusion = controller->finish();
