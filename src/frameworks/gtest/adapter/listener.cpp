@@ -64,6 +64,7 @@ void Listener::OnTestProgramStart(const UnitTest& tests) {
   send_new_properties();
 
   const int repeat = testing::GTEST_FLAG(repeat);
+  if (repeat == 0) selected_.disabled = 0;
   host_.plan(selected_.to_run * static_cast<std::size_t>(std::max(repeat, 0)) + selected_.disabled,
              selected_.in_other_shards);
   if (selected_.disabled == 0) return;
