@@ -80,6 +80,9 @@ void Host::State::connect(HostLink link) {
 
 void abandon_host(const std::exception& error) noexcept {
   std::fprintf(stderr, "proctor: %s\n", error.what());
+  if (connected->local != nullptr && !connected->writer->has_its_file()) {
+    std::fputs("proctor: a test has closed descriptors that a run in one process needs\n", stderr);
+  }
   std::_Exit(EXIT_FAILURE);
 }
 

@@ -32,6 +32,7 @@ class Writer {
   }
 
   [[nodiscard]] Header& header() const { return *reinterpret_cast<Header*>(header_.data()); }
+  [[nodiscard]] bool has_its_file() const { return file_.is_intact(); }
   void close_in_forked_copy() noexcept { file_.close(); }
 
  private:
