@@ -1,0 +1,55 @@
+// Variants: plain
+// A `main` with its own flag, environment and listener. STYLE is how it calls Proctor:
+// "run" (in place of RUN_ALL_TESTS), "alone" (also in place of InitGoogleTest) or "init".
+#include <gtest/gtest.h>
+
+#include "generated.hpp"
+#ifndef PLAIN
+#include <proctor/gtest.hpp>
+#endif
+
+namespace {
+
+std::string port = "none";
+
+struct Server : testing::Environment {
+  void SetUp() override { std::printf("serving on %s\n", port.c_str()); }
+  void TearDown() override { std::puts("server stopped"); }
+};
+
+struct Auditor : testing::EmptyTestEventListener {
+  void OnTestEnd(const testing::TestInfo& test) override {
+    std::printf("audited %s\n", test.name());
+    if (std::string_view{test.name()} == "Untidy") ADD_FAILURE() << "left a mess";
+  }
+};
+
+}  // namespace
+
+TEST(Own, SeesItsFlag) { EXPECT_EQ(port, "80"); }
+TEST(Own, Untidy) {}
+TEST(OwnDeathTest, SeesItsFlag) {
+  EXPECT_DEATH((std::fputs(port.c_str(), stderr), std::abort()), "^80$");
+}
+
+int main(int argc, char** argv) {
+  const std::string_view style = variable("STYLE");
+#ifndef PLAIN
+  if (style == "init") proctor::gtest::init(argc, argv);
+#endif
+  if (style != "alone") testing::InitGoogleTest(&argc, argv);
+  for (const std::string_view argument : std::vector(argv + 1, argv + argc)) {
+    if (argument.starts_with("--port=")) port = argument.substr(argument.find('=') + 1);
+  }
+  std::puts("main acquires");
+  testing::AddGlobalTestEnvironment(new Server);
+  testing::UnitTest::GetInstance()->listeners().Append(new Auditor);
+#ifdef PLAIN
+  testing::InitGoogleTest(&argc, argv);
+  const int exit_code = RUN_ALL_TESTS();
+#else
+  const int exit_code = style == "init" ? proctor::gtest::run() : proctor::gtest::run(argc, argv);
+#endif
+  std::puts("main releases");
+  return exit_code;
+}
