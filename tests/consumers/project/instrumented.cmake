@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+
+# Builds NAME with Proctor's main and NAME_plain with GoogleTest's, from one object.
+function(add_instrumented name)
+  add_library(${name}_object OBJECT faults.cpp)
+  target_compile_options(${name}_object PRIVATE -g ${ARGN})
+  target_link_options(${name}_object INTERFACE ${ARGN})
+  target_link_libraries(${name}_object PUBLIC GTest::gtest)
+  add_executable(${name})
+  target_link_libraries(${name} PRIVATE ${name}_object proctor::gtest_main)
+  add_executable(${name}_plain)
+  target_link_libraries(${name}_plain PRIVATE ${name}_object GTest::gtest_main)
+endfunction()
+
+add_instrumented(address -fsanitize=address)
+add_instrumented(thread -fsanitize=thread)
+add_instrumented(undefined -fsanitize=undefined)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_instrumented(coverage --coverage)
+  add_instrumented(bare)
+else()
+  add_instrumented(coverage -fprofile-instr-generate -fcoverage-mapping)
+endif()

@@ -1,0 +1,2 @@
+add_subdirectory("${GOOGLETEST_SOURCE}" googletest EXCLUDE_FROM_ALL)
+include(usual.cmake)
