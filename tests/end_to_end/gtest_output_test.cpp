@@ -88,7 +88,9 @@ TEST(GtestOutput, HoldsAFailureOutsideAnyTest) {
     const Finished run = dying_by("").env("FAIL_IN", place).run({"--gtest_output=xml"});
     EXPECT_EQ(run.exit_code, 1) << run;
     const pugi::xml_document xml = load(*run.scratch / "test_detail.xml");
-    EXPECT_EQ(ask(xml, "concat(count(//testcase[failure]), /*/@machine)"), "1small") << place;
+    EXPECT_EQ(ask(xml, "concat(count(//testcase[failure]), /*/@machine | /*/properties/*/@value)"),
+              "1small")
+        << place;
     EXPECT_EQ(ask(xml, "count(//testcase[@classname='Properties'][@file])"), "3") << place;
   }
 }
@@ -103,6 +105,7 @@ TEST_P(AfterADeath, XmlHasTheResultsAndPropertiesSoFar) {
     const pugi::xml_document xml = load(*run.scratch / "a.xml");
     EXPECT_EQ(ask(xml, "concat(/*/@tests, /*/@failures, /*/@machine)"), "21small");
     EXPECT_EQ(ask(xml, "//testsuite[@name='Properties']/@database"), "empty");
+    EXPECT_EQ(ask(xml, "//testsuite/properties/*[@name='not a name']/@value"), "<>");
     EXPECT_EQ(ask(xml, "//*[@name='First'][not(failure)]//property/@value"), "only");
     EXPECT_THAT(ask(xml, "//*[@name='Second']/failure"), HasSubstr("in Properties.Second"));
     EXPECT_EQ(ask(xml, "count(//*[@name='Second']//property)"), "2");

@@ -24,7 +24,6 @@ bool is_suppressed(const Result& result) {
   return result.outcome == Outcome::skipped && is_disabled(result);
 }
 
-/// GoogleTest makes any key an attribute, even one that leaves its file unreadable.
 bool is_attribute_name(std::string_view key) {
   constexpr std::string_view allowed =
       "0123456789-._ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -88,13 +87,9 @@ class Writer {
 
   void write_run(const Group& run, const std::vector<Group>& suites) {
     if (!is_json_) output_ << R"(<?xml version="1.0" encoding="UTF-8"?>)";
-    open("testsuites");
-    write_totals(run, /*is_suite=*/false);
-    open_children("testsuites");
+    open_group(run, /*is_suite=*/false);
     for (const Group& suite : suites) {
-      open("testsuite");
-      write_totals(suite, /*is_suite=*/true);
-      open_children("testsuite");
+      open_group(suite, /*is_suite=*/true);
       for (const Result* result : suite.results) write_case(*result);
       close_with_children("testsuite");
     }
@@ -103,7 +98,9 @@ class Writer {
   }
 
  private:
-  void write_totals(const Group& group, bool is_suite) {
+  void open_group(const Group& group, bool is_suite) {
+    const std::string_view element = is_suite ? "testsuite" : "testsuites";
+    open(element);
     field("name", group.name);
     field("tests", group.tests);
     field("failures", group.failures);
@@ -111,17 +108,35 @@ class Writer {
     if (is_suite && !is_json_) field("skipped", group.skipped);
     field("errors", 0);
     write_times(group.start, group.duration);
-    const auto found = properties_.find(is_suite ? group.name : "");
-    if (found == properties_.end()) return;
-    for (const Property& property : found->second) write_group_property(property, is_suite);
+
+    // Older versions of GoogleTest write these as attributes, and newer ones as elements.
+    std::vector<Property> elements;
+    if (const auto found = properties_.find(is_suite ? group.name : "");
+        found != properties_.end()) {
+      for (const Property& property : found->second) {
+        if (!is_suite && property.key == "random_seed") {
+          field(property.key, std::strtoull(property.value.c_str(), nullptr, 10));
+          continue;
+        }
+        if (is_json_ || is_attribute_name(property.key)) field(property.key, property.value);
+        if (!is_json_) elements.push_back(property);
+      }
+    }
+    open_children(element);
+    write_xml_properties(elements);
   }
 
-  void write_group_property(const Property& property, bool is_suite) {
-    if (!is_suite && property.key == "random_seed") {
-      field(property.key, std::strtoull(property.value.c_str(), nullptr, 10));
-    } else if (is_json_ || is_attribute_name(property.key)) {
-      field(property.key, property.value);
+  void write_xml_properties(const std::vector<Property>& properties) {
+    if (properties.empty()) return;
+    open("properties");
+    open_children({});
+    for (const Property& property : properties) {
+      open("property");
+      field("name", property.key);
+      field("value", property.value);
+      close_childless();
     }
+    close_with_children("properties");
   }
 
   void write_case(const Result& result) {
@@ -188,17 +203,7 @@ class Writer {
       new_line() << "<skipped message=\"" << XmlAttribute{evidence.skip_reason} << "\">"
                  << XmlText{evidence.skip_reason} << "</skipped>";
     }
-    if (!evidence.properties.empty()) {
-      open("properties");
-      open_children({});
-      for (const Property& property : evidence.properties) {
-        open("property");
-        field("name", property.key);
-        field("value", property.value);
-        close_childless();
-      }
-      close_with_children("properties");
-    }
+    write_xml_properties(evidence.properties);
     close_with_children("testcase");
   }
 
