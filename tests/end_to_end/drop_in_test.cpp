@@ -261,6 +261,18 @@ TEST(DropIn, HelpStartsWithGoogleTestsOwn) {
   }
 }
 
+TEST(DropIn, OnlyWhatPrecedesTheSplitRunsTwiceForAnExecutedHost) {
+  const Finished plain = Program{"own_main_plain"}.run({"--port=80", "--gtest_filter=*Flag"});
+  for (const std::string style : {"init", "run"}) {
+    Program program{"own_main"};
+    program.scratch().write("testconfig.json", R"({"environmentVariables": {"TZ": "UTC"}})");
+    const Finished run = program.env("STYLE", style).run({"--port=80", "--gtest_filter=*Flag"});
+    EXPECT_EQ(run.exit_code, 0) << run;
+    EXPECT_EQ(without_times(run.out),
+              (style == "run" ? "main acquires\n" : "") + without_times(plain.out));
+  }
+}
+
 TEST(DropIn, AMisspeltFlagIsAnErrorWithAnyMain) {
   for (const char* style : {"run", "alone", "init"}) {
     const Finished run = Program{"own_main"}.env("STYLE", style).run({"--gtest_filtr=Own.*"});
