@@ -1,0 +1,17 @@
+add_library(many_tests_object OBJECT many_tests.cpp)
+target_link_libraries(many_tests_object PRIVATE GTest::gtest)
+target_include_directories(many_tests_object PRIVATE ..)
+proctor_set_own_options(many_tests_object)
+
+add_executable(many_tests_plain EXCLUDE_FROM_ALL $<TARGET_OBJECTS:many_tests_object>)
+target_link_libraries(many_tests_plain PRIVATE GTest::gtest_main)
+add_executable(many_tests EXCLUDE_FROM_ALL $<TARGET_OBJECTS:many_tests_object>)
+target_link_libraries(many_tests PRIVATE proctor::gtest_main)
+
+add_executable(benchmarks benchmarks.cpp measure.cpp)
+proctor_set_own_options(benchmarks)
+target_compile_options(benchmarks PRIVATE -O0)
+target_compile_definitions(benchmarks PRIVATE PROGRAM_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}")
+target_include_directories(benchmarks PRIVATE ..)
+target_link_libraries(benchmarks PRIVATE test_support proctor_libraries)
+add_dependencies(benchmarks many_tests many_tests_plain)

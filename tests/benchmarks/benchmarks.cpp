@@ -1,0 +1,137 @@
+// Times Proctor and its peers in turn, and prints their ratios. Arguments name the groups to run.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <string_view>
+
+#include "measure.hpp"
+#include "support/scratch.hpp"
+
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr int many = 100'000;
+constexpr int short_rounds = 301;
+constexpr int long_rounds = 7;
+
+Launch launch(std::string_view program, int tests, Words arguments) {
+  arguments.insert(arguments.begin(), fmt::format("./{}", program));
+  return {std::move(arguments), {fmt::format("TESTS={}", tests)}};
+}
+Launch plain(int tests, Words arguments = {}) {
+  return launch("many_tests_plain", tests, std::move(arguments));
+}
+Launch proctor(int tests, Words arguments = {}) {
+  return launch("many_tests", tests, std::move(arguments));
+}
+Launch with(Launch launch, std::string variable, int exit_code = 0) {
+  launch.environment.push_back(std::move(variable));
+  launch.exit_code = exit_code;
+  return launch;
+}
+
+Launch plain_xml(int tests) { return plain(tests, {"--gtest_brief=1", "--gtest_output=xml"}); }
+Launch supervised(int tests) { return proctor(tests, {"--report-trx", "--crashdump"}); }
+
+void print_row(std::string_view what, std::array<double, 2> values, std::string_view unit,
+               std::string_view result, std::string_view target, bool is_met) {
+  fmt::print("{:<46} {:>9.2f} {:>9.2f} {:<4} {:>9} {:>9} {}\n", what, values[0], values[1], unit,
+             result, target, is_met ? "" : "MISSED");
+  std::fflush(stdout);
+}
+
+void print_ratio(std::string_view what, double peer, double own, std::string_view unit,
+                 double target) {
+  print_row(what, {peer, own}, unit, fmt::format("{:.2f}x", own / peer),
+            fmt::format("{}x", target), own / peer <= target);
+}
+
+void compare_ratio(std::string_view what, const Launch& peer, const Launch& own, double target) {
+  const auto times = median_times({peer, own}, long_rounds);
+  print_ratio(what, times[0], times[1], "ms", target);
+}
+
+void compare_excess(std::string_view what, const Launch& peer, const Launch& own, double target) {
+  const auto times = median_times({peer, own}, short_rounds);
+  const double excess = times[1] - times[0];
+  print_row(what, {times[0], times[1]}, "ms", fmt::format("{:+.2f} ms", excess),
+            fmt::format("{:+} ms", target), excess <= target);
+}
+
+void trx() {
+  compare_excess("TRX and dumps, 1 test", plain_xml(1), supervised(1), 2);
+  compare_ratio("TRX and dumps, 100,000 tests", plain_xml(many), supervised(many), 0.4);
+  print_ratio("  peak memory, controller plus host", peak_memory(plain_xml(many)),
+              peak_memory(supervised(many)), "MiB", 1);
+}
+
+void noisy() {
+  compare_ratio("TRX and dumps, 100,000 that print, 10% fail", with(plain_xml(many), "NOISY=1", 1),
+                with(supervised(many), "NOISY=1", 2), 1);
+}
+
+void scale() {
+  const auto times = median_times({supervised(many), with(plain(many), "REGISTER_ONLY=1"),
+                                   supervised(10 * many), with(plain(10 * many), "REGISTER_ONLY=1")},
+                                  3);
+  print_ratio("100,000 to 1,000,000 tests, less registration", times[0] - times[1],
+              times[2] - times[3], "ms", 12);
+}
+
+void no_option() {
+  compare_excess("No option, 1 test", plain(1), proctor(1), 1);
+  compare_ratio("No option, 100,000 tests", plain(many), proctor(many), 1.1);
+}
+
+void selection() {
+  compare_ratio("JSON listing, 100,000 tests",
+                plain(many, {"--gtest_list_tests", "--gtest_output=json"}),
+                proctor(many, {"--list-tests", "json"}), 0.5);
+  {
+    std::ofstream uids{"half.rsp"};
+    uids << "--filter-uid\n";
+    for (int test = 0; test < many; test += 2) {
+      uids << fmt::format("Suite{}.Test{}\n", test / 100, test % 100);
+    }
+  }
+  compare_ratio("All 100,000 tests to 50,000 by uid", proctor(many, {"--dialect", "platform"}),
+                proctor(many, {"@half.rsp"}), 1.2);
+}
+
+struct Group {
+  std::string_view name;
+  void (*run)();
+};
+constexpr Group groups[] = {{"trx", trx},
+                            {"noisy", noisy},
+                            {"scale", scale},
+                            {"no-option", no_option},
+                            {"selection", selection}};
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const Words wanted{argv + 1, argv + argc};
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(groups, name, &Group::name) == 0) {
+      throw std::runtime_error{"no group is named " + name};
+    }
+  }
+  const support::Scratch scratch;
+  std::filesystem::current_path(scratch.path());
+  for (const char* program : {"many_tests", "many_tests_plain"}) {
+    std::filesystem::copy_file(std::filesystem::path{PROGRAM_DIRECTORY} / program, program);
+  }
+  fmt::print("{:<46} {:>9} {:>9} {:<4} {:>9} {:>9}\n", "", "peer", "Proctor", "", "result",
+             "target");
+  for (const Group& group : groups) {
+    if (wanted.empty() || std::ranges::count(wanted, group.name) > 0) group.run();
+  }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return EXIT_FAILURE;
+}
