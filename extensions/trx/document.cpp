@@ -6,6 +6,7 @@
 #include <bit>
 #include <charconv>
 #include <proctor/version.hpp>
+#include <utility>
 
 #include "summary.hpp"
 
@@ -92,23 +93,19 @@ struct Metadata {
   }
 };
 
-/// Tells the first sight of an id from later ones.
-class SeenIds {
- public:
-  explicit SeenIds(std::size_t most) : slots_(std::bit_ceil(most * 2 + 1)) {}
-
-  bool is_new(Guid id) {
-    const std::uint64_t key = (id.high ^ id.low) | 1U;
-    for (std::size_t slot = key >> 1U;; ++slot) {
-      std::uint64_t& held = slots_[slot & (slots_.size() - 1)];
-      if (held == key) return false;
-      if (held == 0) return (held = key) != 0;
-    }
+/// For each id, whether it has come before.
+std::vector<bool> find_repeats(const std::vector<Guid>& ids) {
+  // A node for each id, as in the standard sets, would double the time to write a large report.
+  std::vector<std::uint64_t> slots(std::bit_ceil(ids.size() * 2 + 1));
+  std::vector<bool> repeats(ids.size());
+  for (std::size_t index = 0; index < ids.size(); ++index) {
+    const std::uint64_t key = (ids[index].high ^ ids[index].low) | 1U;
+    std::size_t slot = (key >> 1U) & (slots.size() - 1);
+    while (slots[slot] != 0 && slots[slot] != key) slot = (slot + 1) & (slots.size() - 1);
+    repeats[index] = std::exchange(slots[slot], key) == key;
   }
-
- private:
-  std::vector<std::uint64_t> slots_;
-};
+  return repeats;
+}
 
 class Document {
  public:
@@ -140,6 +137,7 @@ class Document {
     const Result& result;
     Guid test_id;
     GuidText execution_id;
+    bool is_repeat;
   };
 
   void write_head() {
@@ -164,7 +162,7 @@ class Document {
       const bool is_final = index < identity_.test_ids.size();
       (this->*write_row)({result,
                           is_final ? identity_.test_ids[index] : Guid::of_test(result.test.uid),
-                          GuidText{identity_.family.sibling(index)}});
+                          GuidText{identity_.family.sibling(index)}, is_final && repeats_[index]});
       ++index;
     }
     output_ << "  </"sv << name << ">\n"sv;
@@ -222,7 +220,7 @@ class Document {
   }
 
   void write_definition(const Row& row) {
-    if (!defined_.is_new(row.test_id)) return;
+    if (row.is_repeat) return;
     const Test& test = row.result.test;
     use_executable(*test.executable);
     Metadata metadata;
@@ -266,7 +264,7 @@ class Document {
   const Identity& identity_;
   Output& output_;
   std::string machine_;
-  SeenIds defined_{facts_.results.size()};
+  std::vector<bool> repeats_ = find_repeats(identity_.test_ids);
   const Executable* executable_ = nullptr;
   std::string storage_;
   std::string method_start_;

@@ -114,19 +114,18 @@ void Supervisor::follow(HostProcess& host, HostMonitor& monitor) {
 
 void Supervisor::wait(HostMonitor& monitor, HostMonitor::Progress progress) {
   const auto now = Clock::now();
-  const bool was_active = progress.records > 0 || progress.output_bytes > 0;
-  if (was_active) last_activity_ = now;
+  if (progress.records > 0 || progress.output_bytes > 0) last_activity_ = now;
   if (progress.is_behind) return;
 
   constexpr std::size_t flood = 32U << 10U;
-  if (was_active && progress.output_bytes < flood) {
+  if (progress.output_bytes > 0 && progress.output_bytes < flood) {
     // Not on the pipes: waking us for each line would cost the host more than printing it.
     os::wait_for_event({}, milliseconds{1});
   } else {
     // Nothing signals a journal record, so look often after recent news and seldom otherwise.
     const auto idle = std::chrono::duration_cast<milliseconds>(now - last_activity_);
     os::wait_for_event(monitor.open_pipes(),
-                       std::clamp(idle / 4, milliseconds{2}, milliseconds{25}));
+                       std::clamp(idle / 4, milliseconds{5}, milliseconds{25}));
   }
 }
 

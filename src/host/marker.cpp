@@ -30,8 +30,7 @@ Marker::Marker(journal::Header& header, Capture capture)
 journal::Mark Marker::now() {
   journal::Mark mark{.time = (epoch_ + Steady::now().time_since_epoch()).count()};
   if (stream_count_ == 0) return mark;
-  std::fflush(stdout);
-  std::fflush(stderr);
+  os::flush_standard_streams();
   for (std::size_t stream = 0; stream < stream_count_; ++stream) {
     mark.written[stream] = written(stream);
   }

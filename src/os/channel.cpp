@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <stdio_ext.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -94,6 +95,13 @@ std::optional<std::size_t> unread_bytes(int fd) noexcept {
   int count = 0;
   if (::ioctl(fd, FIONREAD, &count) != 0) return std::nullopt;
   return count > 0 ? count : 0;
+}
+
+void flush_standard_streams() noexcept {
+  // Asking takes no lock, and there is seldom anything to flush.
+  for (std::FILE* stream : {stdout, stderr}) {
+    if (::__fpending(stream) != 0) std::fflush(stream);
+  }
 }
 
 void redirect(int target, int fd) noexcept {

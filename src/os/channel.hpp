@@ -40,6 +40,8 @@ class Channel {
 /// The bytes waiting in the pipe of which `fd` is either end; nothing if `fd` is closed.
 [[nodiscard]] std::optional<std::size_t> unread_bytes(int fd) noexcept;
 
+void flush_standard_streams() noexcept;
+
 /// Points `target` at what `fd` names.
 void redirect(int target, int fd) noexcept;
 

@@ -191,8 +191,8 @@ void Listener::send_new_properties() {
 }
 
 void Listener::flush_streams() const {
-  // After `sync_with_stdio(false)`, these have buffers of their own.
-  if (!host_.is_captured()) return;
+  // After `sync_with_stdio(false)`, these have buffers of their own. `true` only asks.
+  if (!host_.is_captured() || std::ios::sync_with_stdio(true)) return;
   for (std::ostream* stream : {&std::cout, &std::clog}) {
     if (stream->rdbuf() != nullptr) stream->rdbuf()->pubsync();
   }
