@@ -150,6 +150,7 @@ bool HostMonitor::finish(int pid, const ExitStatus& status) {
     }
     return false;
   }
+  troubles.failed_at_exit = troubles.failed_at_exit || timeline_.step_has_failures();
   timeline_.end();
   if (const int code = timeline_.framework_exit_code().value_or(0);
       code != 0 && !timeline_.has_failures()) {

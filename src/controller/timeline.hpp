@@ -32,6 +32,7 @@ class Timeline {
   [[nodiscard]] std::string activity() const;
   [[nodiscard]] Evidence& evidence() { return step_.edit_evidence(); }
   [[nodiscard]] bool has_failures() const { return has_failures_ || !failures_.empty(); }
+  [[nodiscard]] bool step_has_failures() const { return !failures_.empty(); }
   [[nodiscard]] bool step_has_output() const;
   [[nodiscard]] std::optional<int> framework_exit_code() const { return framework_exit_code_; }
   [[nodiscard]] std::optional<int> announced_exit_code() const { return announced_exit_code_; }

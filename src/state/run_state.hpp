@@ -27,6 +27,7 @@ struct Troubles {
   std::string refusal;          ///< A host found a mistake in the user's arguments.
   bool is_empty_shard = false;  ///< Tests were selected, but all belong to other shards.
   bool host_died = false;
+  bool failed_at_exit = false;  ///< An assertion failed too late for the framework to count it.
   bool session_failed = false;
   bool aborted = false;                   ///< Proctor could not start or follow a host.
   bool own_failure = false;               ///< Of Proctor or an extension.

@@ -71,7 +71,7 @@ Conclusion as_the_framework(ExitCode code, const RunState& run) {
     }
     return {{code, std::get<Exited>(*troubles.host_status).code}};
   }
-  const bool is_red = troubles.host_died || troubles.own_failure ||
+  const bool is_red = troubles.host_died || troubles.failed_at_exit || troubles.own_failure ||
                       !run.facts().incomplete.empty() || code == ExitCode::too_few_tests;
   if (is_red) return {{code, EXIT_FAILURE}};
   return {{code == ExitCode::no_tests ? ExitCode::success : code, EXIT_SUCCESS}};
