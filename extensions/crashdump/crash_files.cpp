@@ -74,6 +74,8 @@ std::string_view state_of(Outcome outcome) {
       return "Failed";
     case Outcome::errored:
       return "Error";
+    case Outcome::timed_out:
+      return "Timeout";
     case Outcome::cancelled:
       return "Cancelled";
   }

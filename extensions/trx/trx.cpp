@@ -39,7 +39,8 @@ class TrxReport final : public Report {
   void on(const Event& event, Run& run) override {
     if (const auto* added = std::get_if<ResultAdded>(&event)) {
       // Now, while the host is busy with the next tests.
-      identity_.test_ids.push_back(Guid::of_test(added->result.test.uid));
+      const Result& result = added->result;
+      if (!result.was_retried()) identity_.test_ids.push_back(Guid::of_test(result.test.uid));
     } else if (const auto* artifact = std::get_if<ArtifactAdded>(&event)) {
       attach(artifact->artifact, run);
     } else if (std::holds_alternative<RunStarted>(event)) {

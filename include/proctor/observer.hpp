@@ -28,6 +28,7 @@ struct TestStarted {
   TimePoint start;
 };
 
+/// If the result `was_retried`, it has taken the place of its last attempt in `RunFacts::results`.
 struct ResultAdded {
   const Result& result;
 };

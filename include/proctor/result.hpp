@@ -50,6 +50,7 @@ enum class Outcome : std::uint8_t {
   failed,     ///< An assertion failed.
   errored,    ///< The process died, or the run did not finish.
   cancelled,  ///< The run was stopped while this was running.
+  timed_out,
 };
 
 [[nodiscard]] constexpr bool is_failure(Outcome outcome) {
@@ -85,6 +86,8 @@ struct StoredText {
   std::uint32_t size = 0;
 };
 
+class Result;
+
 /// All that a result holds beyond its verdict.
 struct Evidence {
   std::vector<Failure> failures{};
@@ -93,6 +96,11 @@ struct Evidence {
   std::vector<Property> properties{};
   StoredText standard_output{};
   StoredText standard_error{};
+  std::vector<Artifact> attachments{};
+  /// What a sanitizer printed and survived. These fail the test only if they are in `failures`.
+  std::vector<Failure> sanitizer_reports{};
+  /// Of a test that was retried, oldest first. They all failed; the result is the last attempt.
+  std::vector<Result> earlier_attempts{};
   std::vector<std::string> labels{};
   bool excused = false;  ///< A policy keeps this failure from failing the run.
 };
@@ -108,6 +116,10 @@ class Result {
   [[nodiscard]] bool has_evidence() const { return evidence_ != nullptr; }
   [[nodiscard]] const Evidence& evidence() const;
   [[nodiscard]] Evidence& edit_evidence();
+  [[nodiscard]] bool was_retried() const {
+    return has_evidence() && !evidence().earlier_attempts.empty();
+  }
+  [[nodiscard]] bool is_flaky() const { return outcome == Outcome::passed && was_retried(); }
 
  private:
   // Most results have none, and a run may hold millions.

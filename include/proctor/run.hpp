@@ -32,6 +32,8 @@ struct Counts {
   std::size_t skipped = 0;
   std::size_t failed = 0;  ///< Every outcome that `is_failure`, phases included.
   std::size_t excused = 0;
+  std::size_t flaky = 0;              ///< Of those that passed.
+  std::size_t sanitizer_reports = 0;  ///< Results that have any.
   std::size_t planned = 0;
   std::size_t finished = 0;  ///< Planned tests that have a result.
 
@@ -60,6 +62,12 @@ enum class Need : std::uint8_t {
   held_crash,  ///< Send `HostHeld`. Ask no later than `RunStarted`.
 };
 
+/// Part `index`, counted from 1, of a suite that is split into `count` runs.
+struct Shard {
+  int index = 1;
+  int count = 1;
+};
+
 /// The facts of a run. Every report and the exit code derive from them.
 struct RunFacts {
   TimePoint start{};
@@ -67,9 +75,10 @@ struct RunFacts {
   std::string machine{};
   std::string user{};
   std::string configuration{};
+  std::optional<Shard> shard{};
   std::deque<Executable> executables{};
   Counts counts{};
-  std::deque<Result> results{};  ///< In the order they finished.
+  std::deque<Result> results{};  ///< In the order that their first attempts finished.
   std::vector<Artifact> artifacts{};
   std::vector<Artifact> reports{};  ///< The reports that were finished.
   std::vector<Note> notes{};

@@ -56,18 +56,37 @@ void RunState::apply_policies(Result& result) {
   }
 }
 
-void RunState::add_result(Result result) {
-  apply_policies(result);
+void RunState::count(const Result& result, int step) {
   Counts& counts = facts_.counts;
   if (is_failure(result.outcome)) {
-    ++counts.failed;
-    if (!result.test.is_phase) ++failed_tests_;
-    if (result.evidence().excused) ++counts.excused;
+    counts.failed += step;
+    if (!result.test.is_phase) failed_tests_ += step;
+    if (result.outcome == Outcome::errored) deaths_ += step;
   } else {
-    ++(result.outcome == Outcome::passed ? counts.passed : counts.skipped);
+    (result.outcome == Outcome::passed ? counts.passed : counts.skipped) += step;
   }
-  if (!result.test.is_phase) ++counts.finished;
+  if (!result.test.is_phase) counts.finished += step;
+  if (!result.has_evidence()) return;
+  if (result.evidence().excused) counts.excused += step;
+  if (result.is_flaky()) counts.flaky += step;
+  if (!result.evidence().sanitizer_reports.empty()) counts.sanitizer_reports += step;
+}
 
+void RunState::add_attempt(std::size_t index, Result attempt) {
+  Result& result = facts_.results.at(index);
+  count(result, -1);
+  auto& attempts = attempt.edit_evidence().earlier_attempts;
+  attempts = std::exchange(result.edit_evidence().earlier_attempts, {});
+  attempts.push_back(std::move(result));
+  result = std::move(attempt);
+  apply_policies(result);
+  count(result, 1);
+  emit(ResultAdded{result});
+}
+
+void RunState::add_result(Result result) {
+  apply_policies(result);
+  count(result, 1);
   if (needs(Need::results)) {
     emit(ResultAdded{facts_.results.emplace_back(std::move(result))});
   } else {

@@ -56,6 +56,8 @@ class RunState final : public Run {
   void plan(std::size_t count) { facts_.counts.planned += count; }
   void list(const Test& test);
   void add_result(Result result);
+  /// Makes `attempt` the last one of the failed result at `index`.
+  void add_attempt(std::size_t index, Result attempt);
   void add_output_outside_tests(std::string_view text) { outside_tests_.append(text); }
   void add_report(Artifact report) { facts_.reports.push_back(std::move(report)); }
   /// The first reason stands.
@@ -78,9 +80,13 @@ class RunState final : public Run {
   [[nodiscard]] std::size_t listed() const { return listed_; }
   /// Of the failed results, those that are tests.
   [[nodiscard]] std::size_t failed_tests() const { return failed_tests_; }
+  /// Results whose process died, and did not pass a later attempt.
+  [[nodiscard]] std::size_t deaths() const { return deaths_; }
 
  private:
   void apply_policies(Result& result);
+  /// `step` is 1 to add the result to the counts, or -1 to take it out.
+  void count(const Result& result, int step);
   [[nodiscard]] Result incomplete_result(Outcome outcome);
 
   RunFacts facts_;
@@ -93,6 +99,7 @@ class RunState final : public Run {
   std::array<bool, 3> needs_{};
   std::size_t listed_ = 0;
   std::size_t failed_tests_ = 0;
+  std::size_t deaths_ = 0;
 };
 
 }  // namespace proctor

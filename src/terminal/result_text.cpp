@@ -18,6 +18,7 @@ bool has_sanitizer_report(std::string_view text) {
 Painted outcome_word(Outcome outcome) {
   if (outcome == Outcome::passed) return {Colour::green, "passed"};
   if (outcome == Outcome::skipped) return {Colour::yellow, "skipped"};
+  if (outcome == Outcome::timed_out) return {Colour::red, "failed (timed out)"};
   return {Colour::red, outcome == Outcome::cancelled ? "failed (canceled)" : "failed"};
 }
 
