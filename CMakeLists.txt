@@ -16,6 +16,7 @@ include(src/cmake/ProctorAdapters.cmake)
 include(src/cmake/Install.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(samples/quickstart EXCLUDE_FROM_ALL)
   option(BUILD_TESTING "Build Proctor's own tests" ON)
   if(BUILD_TESTING)
     enable_testing()

@@ -34,7 +34,7 @@ target_link_libraries(unit_tests PRIVATE
 
 file(GLOB end_to_end_sources CONFIGURE_DEPENDS end_to_end/*.cpp)
 proctor_add_test_executable(end_to_end_tests ${end_to_end_sources})
-add_dependencies(end_to_end_tests test_programs)
+add_dependencies(end_to_end_tests stack_tests test_programs)
 
 # These judge Proctor by programs and tools that a sanitizer in all of the build would disturb.
 if(CMAKE_CXX_FLAGS MATCHES "sanitize")

@@ -4,10 +4,16 @@
 
 #include "os/file.hpp"
 #include "os/system.hpp"
+#include "settings/values.hpp"
 
 namespace proctor::limits {
 
-std::chrono::milliseconds crash_wait() { return std::chrono::minutes{5}; }
+std::chrono::milliseconds crash_wait() {
+  const std::string given{os::variable("TESTINGPLATFORM_DEFAULT_HANG_TIMEOUT")};
+  auto wait = parse_duration(given);
+  if (!wait) wait = parse_duration(given + "ms");
+  return wait && wait->count() > 0 ? *wait : std::chrono::minutes{5};
+}
 
 std::chrono::seconds shutdown() {
   const std::string given{

@@ -24,7 +24,8 @@ class Child final : public HostProcess {
   explicit Child(pid_t pid) : pid_{pid} {}
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
-  ~Child() override {
+  ~Child()
+      override {  // NOLINT(bugprone-exception-escape): assigning these alternatives cannot throw
     send(SIGKILL);
     while (!status_) wait(0);
   }
