@@ -1,4 +1,4 @@
-foreach(name crashdump trx)
+foreach(name crashdump ctrf junit trx)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   proctor_add_extension(${name} ${sources})
 endforeach()

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
+#include <proctor/reporting.hpp>
 #include <proctor/version.hpp>
 #include <utility>
 
@@ -33,8 +33,9 @@ void write_duration(Output& output, Duration duration) {
 }
 
 void write_element(Output& output, std::string_view indent, std::string_view name,
-                   std::string_view text) {
+                   std::string text) {
   if (text.empty()) return;
+  text = fitted_text(std::move(text), longest_text);
   output << indent << "<"sv << name << ">"sv << XmlText{text} << "</"sv << name << ">\n"sv;
 }
 
@@ -44,12 +45,20 @@ std::string_view outcome_name(Outcome outcome) {
   return outcome == Outcome::passed ? "Passed" : "NotExecuted";
 }
 
-std::string message_of(const Result& result) {
-  const Evidence& evidence = result.evidence();
-  std::string message =
-      is_failure(result.outcome) ? describe(evidence.failures) : evidence.skip_reason;
-  for (const std::string& label : evidence.labels) message.insert(0, "[" + label + "] ");
-  return message;
+/// Azure takes 512 characters for a test's title, and for its class and name together.
+constexpr std::size_t longest_name = 510;
+
+/// Whether the test's uid, suite and name can all be written as they are.
+bool has_plain_names(const Test& test) {
+  return test.uid.size() <= longest_name && test.suite.size() + test.name.size() <= longest_name &&
+         test.suite.find(',') == std::string_view::npos;
+}
+
+std::string class_name(const Test& test) {
+  std::string name = fitted_name(test.suite, longest_name / 2);
+  // Azure ends a class at its first comma.
+  std::ranges::replace(name, ',', ';');
+  return name;
 }
 
 /// In .NET's form, from which readers take the place to link to.
@@ -93,23 +102,9 @@ struct Metadata {
   }
 };
 
-/// For each id, whether it has come before.
-std::vector<bool> find_repeats(const std::vector<Guid>& ids) {
-  // A node for each id, as in the standard sets, would double the time to write a large report.
-  std::vector<std::uint64_t> slots(std::bit_ceil(ids.size() * 2 + 1));
-  std::vector<bool> repeats(ids.size());
-  for (std::size_t index = 0; index < ids.size(); ++index) {
-    const std::uint64_t key = (ids[index].high ^ ids[index].low) | 1U;
-    std::size_t slot = (key >> 1U) & (slots.size() - 1);
-    while (slots[slot] != 0 && slots[slot] != key) slot = (slot + 1) & (slots.size() - 1);
-    repeats[index] = std::exchange(slots[slot], key) == key;
-  }
-  return repeats;
-}
-
 class Document {
  public:
-  Document(const Run& run, const Identity& identity, Output& output)
+  Document(const Run& run, Identity& identity, Output& output)
       : run_{run},
         facts_{run.facts()},
         identity_{identity},
@@ -135,9 +130,9 @@ class Document {
  private:
   struct Row {
     const Result& result;
-    Guid test_id;
+    std::size_t index;
+    GuidText test_id;
     GuidText execution_id;
-    bool is_repeat;
   };
 
   void write_head() {
@@ -151,7 +146,20 @@ class Document {
             << XmlAttribute{facts_.configuration.empty() ? "default"sv : facts_.configuration}
             << "\" id=\""sv << GuidText{identity_.family} << "\">\n"sv
             << "    <Deployment runDeploymentRoot=\""sv << XmlAttribute{identity_.deployment_root}
-            << "\" />\n  </TestSettings>\n"sv;
+            << "\" />\n    <Properties>\n"sv;
+    write_settings("proctor.", properties_of(facts_));
+    std::size_t position = 0;
+    for (const Executable& executable : facts_.executables) {
+      write_settings(fmt::format("proctor.{}.", position++), properties_of(executable));
+    }
+    output_ << "    </Properties>\n  </TestSettings>\n"sv;
+  }
+
+  void write_settings(std::string_view prefix, const std::vector<Property>& properties) {
+    for (const auto& [key, value] : properties) {
+      output_ << "      <Property name=\""sv << prefix << key << "\" value=\""sv
+              << XmlAttribute{value} << "\" />\n"sv;
+    }
   }
 
   void write_section(std::string_view name, void (Document::*write_row)(const Row&)) {
@@ -159,19 +167,26 @@ class Document {
     output_ << "  <"sv << name << ">\n"sv;
     std::size_t index = 0;
     for (const Result& result : facts_.results) {
-      const bool is_final = index < identity_.test_ids.size();
-      (this->*write_row)({result,
-                          is_final ? identity_.test_ids[index] : Guid::of_test(result.test.uid),
-                          GuidText{identity_.family.sibling(index)}, is_final && repeats_[index]});
+      const std::size_t attempt =
+          result.has_evidence() ? result.evidence().earlier_attempts.size() : 0;
+      (this->*write_row)(
+          {result, index, GuidText{tests_.ids[index]}, identity_.execution_id(index, attempt)});
       ++index;
     }
     output_ << "  </"sv << name << ">\n"sv;
   }
 
-  void write_result(const Row& row) {
+  void write_result(const Row& row) { write_attempt(row, {}); }
+
+  /// `parent` is the execution of the last attempt, if this is an earlier one.
+  void write_attempt(const Row& row, std::string_view parent) {
     const Result& result = row.result;
-    output_ << "    <UnitTestResult executionId=\""sv << row.execution_id << "\" testId=\""sv
-            << GuidText{row.test_id} << "\" testName=\""sv << XmlAttribute{result.test.uid}
+    const bool is_plain = has_plain_names(result.test);
+    output_ << "    <UnitTestResult executionId=\""sv << row.execution_id;
+    if (!parent.empty()) output_ << "\" parentExecutionId=\""sv << parent;
+    output_ << "\" testId=\""sv << row.test_id << "\" testName=\""sv
+            << XmlAttribute{is_plain ? std::string_view{result.test.uid}
+                                     : fitted_name(result.test.uid, longest_name)}
             << "\" computerName=\""sv << machine_ << "\" duration=\""sv;
     write_duration(output_, result.duration);
     output_ << "\" startTime=\""sv << Timestamp{result.start} << "\" endTime=\""sv
@@ -179,13 +194,67 @@ class Document {
             << "\" testType=\"13CDC9D9-DDB5-4fa4-A97D-D965CCFC6D4B\" outcome=\""sv
             << outcome_name(result.outcome) << "\" testListId=\""sv << default_list
             << "\" relativeResultsDirectory=\""sv << row.execution_id;
-    if (!result.has_evidence()) {
+    if (!result.has_evidence() && is_plain && !is_failure(result.outcome)) {
       output_ << "\" />\n"sv;
       return;
     }
     output_ << "\">\n"sv;
     write_evidence(result);
+    write_files(row);
+    write_earlier_attempts(row);
+    write_details(result, is_plain);
     output_ << "    </UnitTestResult>\n"sv;
+  }
+
+  void write_files(const Row& row) {
+    bool has_any = false;
+    for (const Artifact& file : row.result.evidence().attachments) {
+      const std::string& reference = identity_.deployment.place(file.path, row.execution_id);
+      if (reference.empty()) continue;
+      if (!std::exchange(has_any, true)) output_ << "      <ResultFiles>\n"sv;
+      output_ << "        <ResultFile path=\""sv << XmlAttribute{reference} << "\" />\n"sv;
+    }
+    if (has_any) output_ << "      </ResultFiles>\n"sv;
+  }
+
+  void write_earlier_attempts(const Row& row) {
+    if (!row.result.was_retried()) return;
+    output_ << "      <InnerResults>\n"sv;
+    std::size_t number = 0;
+    for (const Result& attempt : row.result.evidence().earlier_attempts) {
+      write_attempt({attempt, row.index, row.test_id, identity_.execution_id(row.index, number++)},
+                    row.execution_id);
+    }
+    output_ << "      </InnerResults>\n"sv;
+  }
+
+  /// What the format cannot say, in the place that its schema leaves for other namespaces.
+  void write_details(const Result& result, bool is_plain) {
+    const Test& test = result.test;
+    const Evidence& evidence = result.evidence();
+    if (is_plain && !is_failure(result.outcome) && !result.was_retried() &&
+        evidence.labels.empty() && evidence.sanitizer_reports.empty()) {
+      return;
+    }
+    output_ << "      <ExtensionResult>\n        <Details xmlns=\"urn:proctor\" outcome=\""sv
+            << name_of(result.outcome);
+    if (test.is_phase) output_ << "\" phase=\"true"sv;
+    if (result.is_flaky()) output_ << "\" flaky=\"true"sv;
+    if (evidence.excused) output_ << "\" excused=\"true"sv;
+    if (!test.file.empty()) {
+      output_ << "\" file=\""sv << XmlAttribute{test.file} << "\" line=\""sv << test.line;
+    }
+    if (!is_plain) {
+      output_ << "\" uid=\""sv << XmlAttribute{test.uid} << "\" suite=\""sv
+              << XmlAttribute{test.suite} << "\" name=\""sv << XmlAttribute{test.name};
+    }
+    output_ << "\">\n"sv;
+    for (const std::string& label : evidence.labels)
+      write_element(output_, "          ", "Label", label);
+    for (const Failure& report : evidence.sanitizer_reports) {
+      write_element(output_, "          ", "SanitizerReport", describe({report}));
+    }
+    output_ << "        </Details>\n      </ExtensionResult>\n"sv;
   }
 
   void write_evidence(const Result& result) {
@@ -220,7 +289,7 @@ class Document {
   }
 
   void write_definition(const Row& row) {
-    if (row.is_repeat) return;
+    if (tests_.repeated[row.index]) return;
     const Test& test = row.result.test;
     use_executable(*test.executable);
     Metadata metadata;
@@ -228,13 +297,17 @@ class Document {
     if (row.result.has_evidence()) metadata.add(row.result.evidence().properties);
 
     // Azure's history key is className, a dot and this name, which together give the uid.
-    output_ << "    <UnitTest name=\""sv << XmlAttribute{test.name} << "\" storage=\""sv << storage_
-            << "\" id=\""sv << GuidText{row.test_id};
+    const bool is_plain = has_plain_names(test);
+    const std::string shortened =
+        is_plain ? std::string{} : fitted_name(test.name, longest_name / 2);
+    const XmlAttribute name{is_plain ? test.name : shortened};
+    output_ << "    <UnitTest name=\""sv << name << "\" storage=\""sv << storage_ << "\" id=\""sv
+            << row.test_id;
     if (metadata.priority != nullptr) output_ << "\" priority=\""sv << metadata.priority->value;
     output_ << "\">\n      <Execution id=\""sv << row.execution_id << "\" />\n"sv;
     write_metadata(metadata);
-    output_ << method_start_ << XmlAttribute{test.suite} << "\" name=\""sv
-            << XmlAttribute{test.name} << "\" />\n    </UnitTest>\n"sv;
+    output_ << method_start_ << XmlAttribute{is_plain ? test.suite : class_name(test)}
+            << "\" name=\""sv << name << "\" />\n    </UnitTest>\n"sv;
   }
 
   void write_metadata(const Metadata& metadata) {
@@ -249,22 +322,22 @@ class Document {
     output_ << "      <Properties>\n"sv;
     for (const Property* property : metadata.others) {
       output_ << "        <Property><Key>"sv << XmlText{property->key} << "</Key><Value>"sv
-              << XmlText{property->value} << "</Value></Property>\n"sv;
+              << XmlText{fitted_text(property->value, longest_text)} << "</Value></Property>\n"sv;
     }
     output_ << "      </Properties>\n"sv;
   }
 
   void write_entry(const Row& row) {
-    output_ << "    <TestEntry testId=\""sv << GuidText{row.test_id} << "\" executionId=\""sv
+    output_ << "    <TestEntry testId=\""sv << row.test_id << "\" executionId=\""sv
             << row.execution_id << "\" testListId=\""sv << default_list << "\" />\n"sv;
   }
 
   const Run& run_;
   const RunFacts& facts_;
-  const Identity& identity_;
+  Identity& identity_;
   Output& output_;
   std::string machine_;
-  std::vector<bool> repeats_ = find_repeats(identity_.test_ids);
+  TestIds tests_ = identify_tests(facts_, identity_.test_ids);
   const Executable* executable_ = nullptr;
   std::string storage_;
   std::string method_start_;
@@ -272,7 +345,7 @@ class Document {
 
 }  // namespace
 
-void write_document(const Run& run, const Identity& identity, Output& output) {
+void write_document(const Run& run, Identity& identity, Output& output) {
   Document{run, identity, output}.write();
 }
 

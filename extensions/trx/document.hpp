@@ -1,30 +1,36 @@
 #pragma once
 
+#include <filesystem>
+#include <proctor/guid.hpp>
 #include <proctor/output.hpp>
 #include <proctor/run.hpp>
 #include <string>
 #include <vector>
 
-#include "guid.hpp"
+#include "deployment.hpp"
 
 namespace proctor::trx {
 
-/// A file of the run, copied to where readers look for it.
-struct Attachment {
-  std::string producer;
-  std::string reference;
-};
+inline constexpr std::size_t longest_text = 1U << 20U;
 
 /// What a TRX holds beyond the facts of the run. It stays the same from one refresh to the next.
 struct Identity {
-  Guid run_id;
+  /// For a report in `directory`.
+  Identity(const RunFacts& facts, const std::filesystem::path& directory);
+
+  /// Of an attempt of the result at `index`. Both count from 0.
+  [[nodiscard]] GuidText execution_id(std::size_t index, std::size_t attempt) const {
+    return GuidText{family.sibling(attempt << 32U | index)};
+  }
+
   Guid family;  ///< The settings' id, from which each execution's derives.
+  Guid run_id;
   std::string run_name;
   std::string deployment_root;
-  std::vector<Attachment> attachments;
-  std::vector<Guid> test_ids;  ///< One for each of the run's results, as far as they are final.
+  Deployment deployment;
+  std::vector<Guid> test_ids;  ///< `Guid::of_test` of the run's first results, found in advance.
 };
 
-void write_document(const Run& run, const Identity& identity, Output& output);
+void write_document(const Run& run, Identity& identity, Output& output);
 
 }  // namespace proctor::trx

@@ -1,5 +1,6 @@
 #include "summary.hpp"
 
+#include <proctor/reporting.hpp>
 #include <proctor/version.hpp>
 
 namespace proctor::trx {
@@ -15,45 +16,49 @@ void write_counters(const Counts& counts, Output& output) {
          << "\n";
 }
 
-std::vector<Note> notes_of(const RunFacts& facts) {
-  std::vector<Note> notes;
-  if (!facts.incomplete.empty()) {
-    const std::size_t not_run = facts.counts.not_run();
-    std::string text = "The run is incomplete. " + facts.incomplete;
-    if (not_run > 0) text += " Tests not run: " + std::to_string(not_run) + ".";
-    notes.push_back({Severity::error, std::move(text), facts.finish});
-  }
-  notes.insert(notes.end(), facts.notes.begin(), facts.notes.end());
-  if (facts.verdict && facts.verdict->exit_status != 0) {
-    notes.push_back(
-        {Severity::error,
-         "The run ended with exit code " + std::to_string(facts.verdict->exit_status) + ".",
-         facts.finish});
-  }
-  return notes;
-}
-
 std::string_view outcome_name(Severity severity) {
   if (severity == Severity::error) return "Error";
   return severity == Severity::warning ? "Warning" : "Completed";
 }
 
-void write_notes(const RunFacts& facts, Output& output) {
-  const std::vector<Note> notes = notes_of(facts);
+void write_notes(const RunFacts& facts, Identity& identity, Output& output) {
+  std::vector<Note> notes = notes_for_report(facts);
+  for (const std::string& warning : identity.deployment.warnings()) {
+    notes.push_back({Severity::warning, warning, facts.finish});
+  }
   if (notes.empty()) return;
   output << "    <RunInfos>\n";
   for (const Note& note : notes) {
     output << "      <RunInfo computerName=\"" << XmlAttribute{facts.machine} << "\" outcome=\""
            << outcome_name(note.severity) << "\" timestamp=\"" << Timestamp{note.time}
-           << "\">\n        <Text>" << XmlText{note.text} << "</Text>\n      </RunInfo>\n";
+           << "\">\n        <Text>" << XmlText{fitted_text(note.text, longest_text)}
+           << "</Text>\n      </RunInfo>\n";
   }
   output << "    </RunInfos>\n";
 }
 
-void write_attachments(const RunFacts& facts, const Identity& identity, Output& output) {
-  if (identity.attachments.empty()) return;
+/// A file of the run, placed where readers look for it.
+struct Attachment {
+  std::string_view producer;
+  std::string_view reference;
+};
+
+std::vector<Attachment> place_attachments(const RunFacts& facts, Deployment& deployment) {
+  std::vector<Attachment> attachments;
+  for (const Artifact& artifact : facts.artifacts) {
+    const std::string& reference = deployment.place(artifact.path, {});
+    const std::string_view producer = artifact.producer;
+    if (!reference.empty())
+      attachments.push_back({producer.empty() ? "proctor" : producer, reference});
+  }
+  return attachments;
+}
+
+void write_attachments(const RunFacts& facts, const std::vector<Attachment>& attachments,
+                       Output& output) {
+  if (attachments.empty()) return;
   output << "    <CollectorDataEntries>\n";
-  for (const auto& [producer, reference] : identity.attachments) {
+  for (const auto& [producer, reference] : attachments) {
     output << "      <Collector agentName=\"" << XmlAttribute{facts.machine}
            << "\" uri=\"datacollector://" << XmlAttribute{producer}
            << "/" PROCTOR_VERSION "\" collectorDisplayName=\"" << XmlAttribute{producer} << "\">\n"
@@ -66,18 +71,19 @@ void write_attachments(const RunFacts& facts, const Identity& identity, Output& 
 
 }  // namespace
 
-void write_summary(const Run& run, const Identity& identity, Output& output) {
+void write_summary(const Run& run, Identity& identity, Output& output) {
   const RunFacts& facts = run.facts();
-  const bool has_failed =
-      facts.counts.failed > 0 || !facts.verdict || facts.verdict->exit_status != 0;
-  output << "  <ResultSummary outcome=\"" << (has_failed ? "Failed" : "Completed") << "\">\n";
+  output << "  <ResultSummary outcome=\"" << (has_failed(facts) ? "Failed" : "Completed")
+         << "\">\n";
   write_counters(facts.counts, output);
   if (facts.output_outside_tests.size > 0) {
-    output << "    <Output>\n      <StdOut>" << XmlText{run.read(facts.output_outside_tests)}
+    output << "    <Output>\n      <StdOut>"
+           << XmlText{fitted_text(run.read(facts.output_outside_tests), longest_text)}
            << "</StdOut>\n    </Output>\n";
   }
-  write_notes(facts, output);
-  write_attachments(facts, identity, output);
+  const auto attachments = place_attachments(facts, identity.deployment);
+  write_notes(facts, identity, output);
+  write_attachments(facts, attachments, output);
   output << "  </ResultSummary>\n";
 }
 

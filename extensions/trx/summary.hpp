@@ -5,6 +5,6 @@
 namespace proctor::trx {
 
 /// Writes the `ResultSummary` element.
-void write_summary(const Run& run, const Identity& identity, Output& output);
+void write_summary(const Run& run, Identity& identity, Output& output);
 
 }  // namespace proctor::trx

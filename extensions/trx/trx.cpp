@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <optional>
 #include <proctor/extension.hpp>
 #include <proctor/output.hpp>
-#include <system_error>
+#include <utility>
 
 #include "document.hpp"
 
@@ -20,68 +21,72 @@ constexpr Option filename{.name = "report-trx-filename",
                           .needs = "report-trx"};
 
 /// `user@machine 2026-03-01 10:00:00.0000000`
-std::string run_name(const RunFacts& facts) {
+std::string name_of_run(const RunFacts& facts) {
   std::string time = rendered(Timestamp{facts.start});
   std::ranges::replace(time, 'T', ' ');
   return facts.user + "@" + facts.machine + " " + time.substr(0, time.find('+'));
 }
 
-Guid chosen_run_id() {
+Guid chosen_run_id(Guid own) {
   const char* const given = std::getenv("TESTINGPLATFORM_TRX_TESTRUN_ID");
-  const auto id = Guid::parse(given == nullptr ? "" : given);
-  return id ? *id : Guid::random();
+  return Guid::parse(given == nullptr ? "" : given).value_or(own);
 }
 
+/// `write` needs no events. They let it do work early, and warn on the console.
 class TrxReport final : public Report {
  public:
   explicit TrxReport(std::filesystem::path directory) : directory_{std::move(directory)} {}
 
   void on(const Event& event, Run& run) override {
-    if (const auto* added = std::get_if<ResultAdded>(&event)) {
+    const RunFacts& facts = run.facts();
+    Identity& own = identity(facts);
+    if (std::holds_alternative<ResultAdded>(event)) {
       // Now, while the host is busy with the next tests.
-      const Result& result = added->result;
-      if (!result.was_retried()) identity_.test_ids.push_back(Guid::of_test(result.test.uid));
-    } else if (const auto* artifact = std::get_if<ArtifactAdded>(&event)) {
-      attach(artifact->artifact, run);
-    } else if (std::holds_alternative<RunStarted>(event)) {
-      identify(run.facts());
+      while (own.test_ids.size() < facts.results.size()) {
+        own.test_ids.push_back(Guid::of_test(facts.results[own.test_ids.size()].test.uid));
+      }
+      return;
+    }
+    if (const auto* added = std::get_if<ArtifactAdded>(&event)) {
+      own.deployment.place(added->artifact.path, {});
+    } else if (std::holds_alternative<RunFinishing>(event)) {
+      place_result_files(facts, own);
+    }
+    for (std::string& warning : std::exchange(own.deployment.warnings(), {})) {
+      run.add_note(Severity::warning, std::move(warning));
     }
   }
 
-  void write(const Run& run, Output& output) override { write_document(run, identity_, output); }
-
- private:
-  void identify(const RunFacts& facts) {
-    if (!identity_.run_name.empty()) return;
-    identity_.run_id = chosen_run_id();
-    identity_.family = Guid::random();
-    identity_.run_name = run_name(facts);
-    identity_.deployment_root = safe_file_name(identity_.run_name);
+  void write(const Run& run, Output& output) override {
+    write_document(run, identity(run.facts()), output);
   }
 
-  /// Readers look for attachments in a folder beside the report, wherever that is.
-  void attach(const Artifact& artifact, Run& run) {
-    // An observer before this one may add an artifact as the run starts.
-    identify(run.facts());
-    const auto inputs = directory_ / identity_.deployment_root / "In";
-    const std::filesystem::path machine = safe_file_name(run.facts().machine);
-    const std::filesystem::path name = safe_file_name(artifact.path.filename().string());
-    try {
-      auto reference = machine / name;
-      for (int clash = 1; std::filesystem::exists(inputs / reference); ++clash) {
-        reference = machine / (name.stem().string() + "_" + std::to_string(clash) +
-                               name.extension().string());
+ private:
+  Identity& identity(const RunFacts& facts) {
+    if (!identity_) identity_.emplace(facts, directory_);
+    return *identity_;
+  }
+
+  static void place_result_files(const RunFacts& facts, Identity& own) {
+    std::size_t index = 0;
+    for (const Result& result : facts.results) {
+      std::size_t number = 0;
+      const auto place = [&](const Result& attempt) {
+        for (const Artifact& file : attempt.evidence().attachments) {
+          own.deployment.place(file.path, own.execution_id(index, number));
+        }
+        ++number;
+      };
+      if (result.has_evidence()) {
+        std::ranges::for_each(result.evidence().earlier_attempts, place);
+        place(result);
       }
-      link_or_copy_file(artifact.path, inputs / reference);
-      identity_.attachments.push_back({artifact.producer, reference.generic_string()});
-    } catch (const std::system_error& error) {
-      run.add_note(Severity::warning,
-                   artifact.path.string() + " is not attached to the TRX: " + error.what());
+      ++index;
     }
   }
 
   std::filesystem::path directory_;
-  Identity identity_;
+  std::optional<Identity> identity_;
 };
 
 void attach(Setup& setup, const Settings& settings) {
@@ -100,6 +105,14 @@ constexpr Extension extension{.name = "trx",
                               .needs_static_objects = false};
 
 }  // namespace
+
+Identity::Identity(const RunFacts& facts, const std::filesystem::path& directory)
+    : family{facts.id.empty() ? Guid::random() : Guid::of_test(facts.id)},
+      run_id{chosen_run_id(family)},
+      run_name{name_of_run(facts)},
+      deployment_root{safe_file_name(plain_text(run_name))},
+      deployment{directory / deployment_root, facts.machine} {}
+
 }  // namespace proctor::trx
 
 PROCTOR_EXTENSION(trx, proctor::trx::extension);

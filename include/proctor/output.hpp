@@ -27,6 +27,11 @@ struct JsonString {
   std::string_view bytes;
 };
 
+/// `1.250`
+struct Seconds {
+  Duration duration;
+};
+
 /// `2026-03-01T10:00:00.0000000+00:00`
 struct Timestamp {
   TimePoint time;
@@ -51,6 +56,7 @@ class Output {
   Output& operator<<(XmlText text);
   Output& operator<<(XmlAttribute text);
   Output& operator<<(JsonString text);
+  Output& operator<<(Seconds seconds);
   Output& operator<<(Timestamp timestamp);
 
   /// Hands what is buffered to the sink. The destructor does not.

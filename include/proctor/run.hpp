@@ -70,6 +70,7 @@ struct Shard {
 
 /// The facts of a run. Every report and the exit code derive from them.
 struct RunFacts {
+  std::string id{};  ///< A GUID that every report of this run carries, and no other run's.
   TimePoint start{};
   TimePoint finish{};  ///< The present, until the run has a verdict.
   std::string machine{};

@@ -1,5 +1,6 @@
 #include "controller/controller.hpp"
 
+#include <proctor/guid.hpp>
 #include <system_error>
 
 #include "controller/limits.hpp"
@@ -13,7 +14,8 @@ namespace {
 constexpr std::chrono::milliseconds tick_period{100};
 
 RunFacts first_facts(const Invocation& invocation, const Settings& settings) {
-  return {.start = current_time(),
+  return {.id = std::string{GuidText{Guid::random()}},
+          .start = current_time(),
           .finish = current_time(),
           .machine = os::machine_name(),
           .user = os::user_name(),

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <proctor/output.hpp>
 
@@ -142,6 +143,12 @@ Output& Output::operator<<(XmlAttribute text) {
 
 Output& Output::operator<<(JsonString text) {
   return write_escaped(*this << "\"", text.bytes, json_bytes, escape_json) << "\"";
+}
+
+Output& Output::operator<<(Seconds seconds) {
+  const std::int64_t count = std::max<std::int64_t>(seconds.duration.count() / 1'000'000, 0);
+  const fmt::format_int fraction{1000 + count % 1000};
+  return *this << count / 1000 << "." << std::string_view{fraction.data() + 1, 3};
 }
 
 Output& Output::operator<<(Timestamp timestamp) {

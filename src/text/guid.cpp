@@ -1,18 +1,17 @@
-#include "guid.hpp"
-
 #include <utf8.h>
 #include <xxhash.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstring>
+#include <proctor/guid.hpp>
 #include <random>
 #include <string>
 
-namespace proctor::trx {
+namespace proctor {
 namespace {
 
-constexpr std::size_t text_size = 36;
+constexpr std::size_t guid_text_size = 36;
 
 constexpr bool is_dash_position(std::size_t at) {
   return at == 8 || at == 13 || at == 18 || at == 23;
@@ -51,11 +50,13 @@ std::u16string to_utf16(std::string_view text) {
 
 }  // namespace
 
+inline namespace PROCTOR_ABI {
+
 std::optional<Guid> Guid::parse(std::string_view text) {
   if (text.starts_with('{') && text.ends_with('}')) text = text.substr(1, text.size() - 2);
-  if (text.size() != text_size) return std::nullopt;
+  if (text.size() != guid_text_size) return std::nullopt;
   Guid guid;
-  for (std::size_t at = 0; at < text_size; ++at) {
+  for (std::size_t at = 0; at < guid_text_size; ++at) {
     unsigned digit = 0;
     if (is_dash_position(at)) {
       if (text[at] != '-') return std::nullopt;
@@ -100,4 +101,5 @@ GuidText::GuidText(Guid guid) {
   }
 }
 
-}  // namespace proctor::trx
+}  // namespace PROCTOR_ABI
+}  // namespace proctor

@@ -3,14 +3,15 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <proctor/version.hpp>
 #include <string_view>
 
-namespace proctor::trx {
+namespace proctor {
+inline namespace PROCTOR_ABI {
 
 struct Guid {
   std::uint64_t high = 0;
   std::uint64_t low = 0;
-  auto operator<=>(const Guid&) const = default;
 
   /// Accepts the 36-character form, with or without braces.
   [[nodiscard]] static std::optional<Guid> parse(std::string_view text);
@@ -32,4 +33,5 @@ class GuidText {
   std::array<char, 36> characters_;
 };
 
-}  // namespace proctor::trx
+}  // namespace PROCTOR_ABI
+}  // namespace proctor

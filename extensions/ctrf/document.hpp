@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <proctor/observer.hpp>
+
+namespace proctor::ctrf {
+
+/// A CTRF JSON report that will lie in `directory`. It needs no events.
+[[nodiscard]] std::unique_ptr<Report> make_report(std::filesystem::path directory);
+
+}  // namespace proctor::ctrf
