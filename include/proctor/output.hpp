@@ -26,6 +26,10 @@ struct XmlAttribute {
 struct JsonString {
   std::string_view bytes;
 };
+/// A `JsonString` that keeps its colour sequences and cannot end the `<script>` that holds it.
+struct ScriptString {
+  std::string_view bytes;
+};
 
 /// `1.250`
 struct Seconds {
@@ -57,6 +61,7 @@ class Output {
   Output& operator<<(XmlAttribute text);
   Output& operator<<(JsonString text);
   Output& operator<<(Seconds seconds);
+  Output& operator<<(ScriptString text);
   Output& operator<<(Timestamp timestamp);
 
   /// Hands what is buffered to the sink. The destructor does not.

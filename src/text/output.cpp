@@ -23,6 +23,7 @@ constexpr ByteSet controls_and(std::string_view special, std::string_view allowe
 constexpr ByteSet xml_text_bytes = controls_and("<>&", "\t\n");
 constexpr ByteSet xml_attribute_bytes = controls_and("<>&\"", "");
 constexpr ByteSet json_bytes = controls_and("\"\\", "");
+constexpr ByteSet script_bytes = controls_and("\"\\<", "");
 
 std::size_t safe_length(std::string_view text, const ByteSet& unsafe) {
   std::size_t length = 0;
@@ -76,6 +77,12 @@ std::size_t escape_json(Output& output, std::string_view text) {
   } else {
     output << (byte < 0x80 ? "\\" : "") << text.substr(0, 1);
   }
+  return 1;
+}
+
+std::size_t escape_script(Output& output, std::string_view text) {
+  if (text[0] != '<') return escape_json(output, text);
+  output << "\\u003c";
   return 1;
 }
 
@@ -149,6 +156,16 @@ Output& Output::operator<<(Seconds seconds) {
   const std::int64_t count = std::max<std::int64_t>(seconds.duration.count() / 1'000'000, 0);
   const fmt::format_int fraction{1000 + count % 1000};
   return *this << count / 1000 << "." << std::string_view{fraction.data() + 1, 3};
+}
+
+Output& Output::operator<<(ScriptString text) {
+  *this << "\"";
+  // Apart from its escape character, a colour sequence is ordinary text.
+  for (std::size_t at = 0; (at = text.bytes.find('\x1b')) != std::string_view::npos;) {
+    write_escaped(*this, text.bytes.substr(0, at), script_bytes, escape_script) << "\\u001b";
+    text.bytes.remove_prefix(at + 1);
+  }
+  return write_escaped(*this, text.bytes, script_bytes, escape_script) << "\"";
 }
 
 Output& Output::operator<<(Timestamp timestamp) {

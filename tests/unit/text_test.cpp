@@ -23,6 +23,11 @@ TEST(JsonString, QuotesAndEscapes) {
   EXPECT_EQ(rendered(JsonString{"a\"\\\n\0é"sv}), R"("a\"\\\n\u0000é")");
 }
 
+TEST(ScriptString, KeepsColoursAndCannotEndAScript) {
+  EXPECT_EQ(rendered(ScriptString{"é\xff\x1b[31m</script><!--\"\x1b"}),
+            "\"é\uFFFD\\u001b[31m\\u003c/script>\\u003c!--\\\"\\u001b\"");
+}
+
 TEST(PlainText, RemovesColoursWholeAndReplacesWhatIsNotUtf8) {
   EXPECT_EQ(plain_text("\x1b[1;31mred\x1b[0m \x1b]0;title\a日本"), "red 日本");
   EXPECT_EQ(plain_text("a\xff-\xed\xa0\x80-\xe6\x97"), "a\uFFFD-\uFFFD-\uFFFD");
