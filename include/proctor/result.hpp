@@ -126,6 +126,11 @@ class Result {
   std::unique_ptr<Evidence> evidence_;
 };
 
+/// A compiler records a path as it was given, often relative to the build directory. This finds one
+/// that is absolute or starts at the working directory, or else returns `file`.
+[[nodiscard]] std::string openable_path(const std::filesystem::path& file,
+                                        const Executable* executable);
+
 /// Every failure, each after its `file:line`.
 [[nodiscard]] std::string describe(const std::vector<Failure>& failures);
 /// A line for each frame: `at FUNCTION in FILE:LINE`, with `before_line` after the colon.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <proctor/result.hpp>
 #include <proctor/version.hpp>
@@ -87,6 +88,8 @@ struct RunFacts {
   /// Why the run is incomplete; empty for a run that finished. If set, some result is a failure.
   std::string incomplete{};
   std::optional<Verdict> verdict{};
+  /// Gives the shell command that runs a test again. Empty for a run that was read from files.
+  std::function<std::string(const Test&)> rerun_command{};
 };
 
 /// The state of a run, as observers see it.

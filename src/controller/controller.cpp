@@ -7,20 +7,29 @@
 #include "os/system.hpp"
 #include "settings/core_options.hpp"
 #include "terminal/reporters.hpp"
+#include "terminal/rerun_line.hpp"
 
 namespace proctor {
 namespace {
 
 constexpr std::chrono::milliseconds tick_period{100};
 
-RunFacts first_facts(const Invocation& invocation, const Settings& settings) {
+RunFacts first_facts(const Invocation& invocation, std::string program,
+                     const LoadedSettings& loaded) {
+  const Settings& settings = loaded.settings;
+  const RerunLine rerun{{.program = std::move(program),
+                         .test_arguments = loaded.test_arguments,
+                         .is_frameworks = invocation.framework.owns,
+                         .prefix_only = invocation.framework.prefix_only},
+                        options_to_repeat(settings)};
   return {.id = std::string{GuidText{Guid::random()}},
           .start = current_time(),
           .finish = current_time(),
           .machine = os::machine_name(),
           .user = os::user_name(),
           .configuration = std::string{settings.text(options::configuration)},
-          .executables = {invocation.executable}};
+          .executables = {invocation.executable},
+          .rerun_command = [rerun](const Test& test) { return rerun.for_test(test.uid); }};
 }
 
 }  // namespace
@@ -30,8 +39,8 @@ Controller::Controller(const Invocation& invocation, std::string program, Loaded
     : loaded_{std::move(loaded)},
       placement_{placement},
       console_{console},
-      run_{first_facts(invocation, loaded_.settings)} {
-  add_own_observers(invocation, std::move(program));
+      run_{first_facts(invocation, std::move(program), loaded_)} {
+  add_own_observers(invocation);
   for (const Extension* extension : invocation.extensions) plugins_.attach(*extension, settings());
   if (const Extension* adapter = invocation.framework.extension) {
     plugins_.attach(*adapter, settings());
@@ -42,19 +51,14 @@ Controller::Controller(const Invocation& invocation, std::string program, Loaded
   reports_.begin();
 }
 
-void Controller::add_own_observers(const Invocation& invocation, std::string program) {
+void Controller::add_own_observers(const Invocation& invocation) {
   if (settings().has(options::list_tests)) {
     run_.require(Need::output);
     plugins_.observe(make_list_reporter(console_, settings()));
   } else if (settings().dialect() == Dialect::framework) {
     plugins_.observe(make_framework_reporter(console_, settings()));
   } else {
-    RerunCommand rerun{.program = std::move(program),
-                       .test_arguments = loaded_.test_arguments,
-                       .is_frameworks = invocation.framework.owns,
-                       .prefix_only = invocation.framework.prefix_only};
-    plugins_.observe(make_platform_reporter(console_, settings(), std::move(rerun),
-                                            placement_ != Placement::hosts));
+    plugins_.observe(make_platform_reporter(console_, settings(), placement_ != Placement::hosts));
   }
   if (settings().boolean(options::diagnostic)) {
     plugins_.observe(make_diagnostic_log(settings(), info_text(invocation, loaded_)));

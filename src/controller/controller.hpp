@@ -49,7 +49,7 @@ class Controller {
   [[nodiscard]] const Plugins& plugins() const { return plugins_; }
 
  private:
-  void add_own_observers(const Invocation& invocation, std::string program);
+  void add_own_observers(const Invocation& invocation);
   void prepare_results_directory();
   /// Sets the verdict. Each step of finishing can fail, and so change it.
   Conclusion judge_run();

@@ -26,6 +26,16 @@ void set_property(std::vector<Property>& properties, Property property) {
   properties.push_back(std::move(property));
 }
 
+std::string openable_path(const std::filesystem::path& file, const Executable* executable) {
+  std::error_code unreadable;
+  if (executable == nullptr || file.is_absolute() || exists(file, unreadable)) return file;
+  for (auto folder = executable->path.parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    if (is_regular_file(folder / file, unreadable)) return (folder / file).lexically_normal();
+  }
+  return file;
+}
+
 std::string describe(const std::vector<Failure>& failures) {
   std::string text;
   for (const Failure& failure : failures) {

@@ -8,7 +8,6 @@
 #include "terminal/notes.hpp"
 #include "terminal/progress.hpp"
 #include "terminal/reporters.hpp"
-#include "terminal/rerun_line.hpp"
 #include "terminal/style.hpp"
 #include "terminal/summary.hpp"
 #include "terminal/surroundings.hpp"
@@ -18,29 +17,16 @@ namespace {
 
 constexpr std::size_t most_unprinted_bytes = 64 << 10;
 
-/// The options that choose a configuration, which may set the tests' environment.
-std::vector<std::string> options_to_repeat(const Settings& settings) {
-  std::vector<std::string> repeated;
-  for (const Option* option : {&options::config_file, &options::profile}) {
-    if (settings.has(*option)) {
-      repeated.push_back(fmt::format("{}={}", option->name, settings.text(*option)));
-    }
-  }
-  return repeated;
-}
-
 std::size_t count_from(const Settings& settings, const Option& option) {
   return static_cast<std::size_t>(settings.integer(option).value_or(0));
 }
 
 class PlatformReporter final : public Observer {
  public:
-  PlatformReporter(Console& console, const Settings& settings, const RerunCommand& rerun,
-                   bool shares_console)
+  PlatformReporter(Console& console, const Settings& settings, bool shares_console)
       : console_{console},
         settings_{settings},
         style_{choose_style(settings, console.output())},
-        rerun_{rerun, options_to_repeat(settings)},
         is_in_process_{shares_console},
         lists_flaky_{settings.boolean(options::show_flaky_tests)},
         page_{style_.has_colour},
@@ -132,9 +118,9 @@ class PlatformReporter final : public Observer {
     if (last_block_failed_ && (failed || *last_block_failed_)) page_ << "\n";
     last_block_failed_ = failed;
     page_ << block.text();
-    if (failed && !result.test.is_phase) {
+    if (failed && !result.test.is_phase && run.facts().rerun_command) {
       page_ << "  " << Painted{Colour::faint, "Run it again:"} << " "
-            << rerun_.for_test(result.test.uid) << "\n";
+            << run.facts().rerun_command(result.test) << "\n";
     }
   }
 
@@ -154,7 +140,6 @@ class PlatformReporter final : public Observer {
   Console& console_;
   Settings settings_;
   Style style_;
-  RerunLine rerun_;
   bool is_in_process_;
   bool lists_flaky_;
   Page page_;
@@ -169,8 +154,8 @@ class PlatformReporter final : public Observer {
 }  // namespace
 
 std::unique_ptr<Observer> make_platform_reporter(Console& console, const Settings& settings,
-                                                 const RerunCommand& rerun, bool shares_console) {
-  return std::make_unique<PlatformReporter>(console, settings, rerun, shares_console);
+                                                 bool shares_console) {
+  return std::make_unique<PlatformReporter>(console, settings, shares_console);
 }
 
 }  // namespace proctor

@@ -4,26 +4,17 @@
 #include <proctor/observer.hpp>
 #include <proctor/settings.hpp>
 #include <string>
-#include <vector>
 
 #include "terminal/console.hpp"
 
 namespace proctor {
-
-/// What it takes to run one test again, less its selection.
-struct RerunCommand {
-  std::string program;                      ///< As typed.
-  std::vector<std::string> test_arguments;  ///< What hosts were given.
-  bool (*is_frameworks)(std::string_view argument) noexcept = nullptr;
-  bool prefix_only = false;
-};
 
 /// The platform dialect's console: failures, progress and a summary.
 /// `shares_console` is for a run whose tests write straight to the console, so that nothing may
 /// be drawn in place.
 [[nodiscard]] std::unique_ptr<Observer> make_platform_reporter(Console& console,
                                                                const Settings& settings,
-                                                               const RerunCommand& rerun,
+
                                                                bool shares_console);
 
 /// Adds to the framework's own console, on standard error, only what the framework cannot say:

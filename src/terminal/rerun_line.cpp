@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "settings/core_options.hpp"
 #include "terminal/page.hpp"
 
 namespace proctor {
@@ -49,6 +50,16 @@ std::string shell_quote(std::string_view word) {
                                  : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
   }
   return quoted + "'";
+}
+
+std::vector<std::string> options_to_repeat(const Settings& settings) {
+  std::vector<std::string> repeated;
+  for (const Option* option : {&options::config_file, &options::profile}) {
+    if (settings.has(*option)) {
+      repeated.push_back(fmt::format("{}={}", option->name, settings.text(*option)));
+    }
+  }
+  return repeated;
 }
 
 RerunLine::RerunLine(const RerunCommand& command, std::span<const std::string> options)

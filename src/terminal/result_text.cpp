@@ -1,7 +1,6 @@
 #include "terminal/result_text.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <string>
 
 namespace proctor {
@@ -20,18 +19,6 @@ Painted outcome_word(Outcome outcome) {
   if (outcome == Outcome::skipped) return {Colour::yellow, "skipped"};
   if (outcome == Outcome::timed_out) return {Colour::red, "failed (timed out)"};
   return {Colour::red, outcome == Outcome::cancelled ? "failed (canceled)" : "failed"};
-}
-
-/// A compiler records a path as it was given, often relative to the build directory. A terminal can
-/// open only one that is absolute or starts at the working directory.
-std::string openable_path(const std::filesystem::path& file, const Executable* executable) {
-  std::error_code unreadable;
-  if (executable == nullptr || file.is_absolute() || exists(file, unreadable)) return file;
-  for (auto folder = executable->path.parent_path(); folder.has_relative_path();
-       folder = folder.parent_path()) {
-    if (is_regular_file(folder / file, unreadable)) return (folder / file).lexically_normal();
-  }
-  return file;
 }
 
 void write_location(Page& page, const Test& test, std::string_view file, int line) {
