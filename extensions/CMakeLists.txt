@@ -1,4 +1,7 @@
-foreach(name crashdump ctrf junit trx)
+foreach(name crashdump ctrf html junit trx)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   proctor_add_extension(${name} ${sources})
 endforeach()
+
+include(html/EmbedPage.cmake)
+proctor_embed_page(proctor_html)
