@@ -77,6 +77,7 @@ struct RunFacts {
   std::string machine{};
   std::string user{};
   std::string configuration{};
+  std::filesystem::path results_directory{};
   std::optional<Shard> shard{};
   std::deque<Executable> executables{};
   Counts counts{};

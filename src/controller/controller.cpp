@@ -6,6 +6,7 @@
 #include "controller/limits.hpp"
 #include "os/system.hpp"
 #include "settings/core_options.hpp"
+#include "state/attachments.hpp"
 #include "terminal/reporters.hpp"
 #include "terminal/rerun_line.hpp"
 
@@ -28,6 +29,7 @@ RunFacts first_facts(const Invocation& invocation, std::string program,
           .machine = os::machine_name(),
           .user = os::user_name(),
           .configuration = std::string{settings.text(options::configuration)},
+          .results_directory = settings.results_directory(),
           .executables = {invocation.executable},
           .rerun_command = [rerun](const Test& test) { return rerun.for_test(test.uid); }};
 }
@@ -88,6 +90,7 @@ Orders Controller::orders() const {
                 .uids = settings().texts(options::filter_uid),
                 .tree_filter = std::string{settings().text(options::treenode_filter)},
                 .executable_name = run_.facts().executables.front().name};
+  orders.attachment_folder = attachment_folder(run_.facts()).string();
   orders.shows_framework_console = settings().dialect() == Dialect::framework && !orders.lists_only;
   if (run_.needs(Need::output) && placement_ != Placement::under_debugger) {
     // Two pipes would lose the order of lines that are bound for one file.

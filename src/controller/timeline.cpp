@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "state/attachments.hpp"
+
 namespace proctor {
 namespace {
 
@@ -93,6 +95,10 @@ void Timeline::on(const journal::PropertyRecorded& record) {
 void Timeline::on(const journal::GroupPropertyRecorded& record) {
   run_->emit(
       GroupPropertyRecorded{record.suite, {std::string{record.key}, std::string{record.value}}});
+}
+
+void Timeline::on(const journal::FileAttached& record) {
+  take_attachment(*run_, record, in_test_ ? &step_ : nullptr);
 }
 
 void Timeline::on(const journal::TestEnded& record) {

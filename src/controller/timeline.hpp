@@ -55,6 +55,7 @@ class Timeline {
   void on(const journal::Skipped& record);
   void on(const journal::PropertyRecorded& record);
   void on(const journal::GroupPropertyRecorded& record);
+  void on(const journal::FileAttached& record);
   void on(const journal::TestEnded& record);
   void on(const journal::Refused& record);
   void on(const journal::RunEnded& record);

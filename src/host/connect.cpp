@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "host/attach.hpp"
 #include "host/host_state.hpp"
 #include "os/crash_handler.hpp"
 #include "os/exit.hpp"
@@ -76,6 +77,7 @@ void Host::State::connect(HostLink link) {
       local != nullptr ? orders.capture != Capture::none : orders.crash_wait_ms > 0;
   os::watch_for_crash(on_crash, handles_signals);
   os::at_last_moment(on_exit);
+  begin_attaching(*this);
 }
 
 void abandon_host(const std::exception& error) noexcept {

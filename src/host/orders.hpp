@@ -18,6 +18,7 @@ enum class Capture : std::uint8_t { none, both, merged };
 /// What the controller wants of one host.
 struct Orders {
   std::vector<std::string> arguments{};  ///< For the tests, after the program's name.
+  std::string attachment_folder{};
   bool lists_only = false;
   bool shows_framework_console = false;
   bool is_relayed_to_terminal = false;
@@ -30,6 +31,7 @@ struct Orders {
   std::string executable_name{};
 
   static void fields(auto& self, auto& visit) {
+    visit(self.attachment_folder);
     visit(self.arguments, self.lists_only, self.shows_framework_console,
           self.is_relayed_to_terminal, self.capture, self.crash_wait_ms, self.maximum_failures,
           self.selects_by_uid, self.uids, self.tree_filter, self.executable_name);

@@ -115,10 +115,17 @@ struct GroupPropertyRecorded {
   static void fields(auto& self, auto& visit) { visit(self.suite, self.key, self.value); }
 };
 
+struct FileAttached {
+  std::string_view source;
+  std::string_view path;     ///< Of the copy, from the results directory.
+  std::string_view trouble;  ///< Why there is no copy.
+  static void fields(auto& self, auto& visit) { visit(self.source, self.path, self.trouble); }
+};
+
 /// A record's kind is its position here, so new kinds go last.
 using Record = std::variant<SourceChanged, TraitGiven, TestListed, TestsPlanned, ReportPlanned,
                             PhaseEntered, TestStarted, Failed, Skipped, PropertyRecorded, TestEnded,
-                            Refused, RunEnded, Exiting, GroupPropertyRecorded>;
+                            Refused, RunEnded, Exiting, GroupPropertyRecorded, FileAttached>;
 
 template <class T>
 inline constexpr auto kind_of = static_cast<std::uint8_t>(Record{T{}}.index());

@@ -46,6 +46,9 @@ void write_failures(Page& page, const Result& result, std::string_view shown_out
   if (!is_located && !result.test.file.empty()) {
     write_location(page << "  Defined at ", result.test, result.test.file, result.test.line);
   }
+  for (const Artifact& attachment : evidence.attachments) {
+    page << "  Attached " << Painted{Colour::cyan, attachment.path.native()} << "\n";
+  }
 }
 
 /// A phase has nothing but its output to explain some failures, so its message may quote it.
