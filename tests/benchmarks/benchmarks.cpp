@@ -46,8 +46,8 @@ void print_row(std::string_view what, std::array<double, 2> values, std::string_
 
 void print_ratio(std::string_view what, double peer, double own, std::string_view unit,
                  double target) {
-  print_row(what, {peer, own}, unit, fmt::format("{:.2f}x", own / peer),
-            fmt::format("{}x", target), own / peer <= target);
+  print_row(what, {peer, own}, unit, fmt::format("{:.2f}x", own / peer), fmt::format("{}x", target),
+            own / peer <= target);
 }
 
 void compare_ratio(std::string_view what, const Launch& peer, const Launch& own, double target) {
@@ -69,15 +69,25 @@ void trx() {
               peak_memory(supervised(many)), "MiB", 1);
 }
 
+void formats() {
+  const Launch all =
+      proctor(many, {"--report-trx", "--report-junit", "--report-ctrf", "--report-html"});
+  compare_ratio("Four reports, 100,000 tests", plain_xml(many), all, 1);
+  const double memory = peak_memory(all);
+  print_row("  peak memory, controller plus host", {peak_memory(plain_xml(many)), memory}, "MiB",
+            "", "150 MiB", memory < 150);
+}
+
 void noisy() {
   compare_ratio("TRX and dumps, 100,000 that print, 10% fail", with(plain_xml(many), "NOISY=1", 1),
                 with(supervised(many), "NOISY=1", 2), 1);
 }
 
 void scale() {
-  const auto times = median_times({supervised(many), with(plain(many), "REGISTER_ONLY=1"),
-                                   supervised(10 * many), with(plain(10 * many), "REGISTER_ONLY=1")},
-                                  3);
+  const auto times =
+      median_times({supervised(many), with(plain(many), "REGISTER_ONLY=1"), supervised(10 * many),
+                    with(plain(10 * many), "REGISTER_ONLY=1")},
+                   3);
   print_ratio("100,000 to 1,000,000 tests, less registration", times[0] - times[1],
               times[2] - times[3], "ms", 12);
 }
@@ -106,11 +116,8 @@ struct Group {
   std::string_view name;
   void (*run)();
 };
-constexpr Group groups[] = {{"trx", trx},
-                            {"noisy", noisy},
-                            {"scale", scale},
-                            {"no-option", no_option},
-                            {"selection", selection}};
+constexpr Group groups[] = {{"trx", trx},     {"formats", formats},     {"noisy", noisy},
+                            {"scale", scale}, {"no-option", no_option}, {"selection", selection}};
 
 }  // namespace
 

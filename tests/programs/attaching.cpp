@@ -57,7 +57,7 @@ TEST(Attach, FromThreads) {
 TEST(Attach, ByEveryKindOfPath) {
   std::ofstream{"changing.txt"} << "before";
   proctor::attach("changing.txt");
-  proctor::attach(std::string{"TestResults/../changing.txt"});
+  proctor::attach(std::string{"./changing.txt"});
   proctor::attach(std::string_view{"changing.txt and more"}.substr(0, 12));
   std::ofstream{"changing.txt"} << "after";
   proctor::attach("/proc/self/comm");

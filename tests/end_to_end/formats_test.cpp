@@ -1,0 +1,141 @@
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "support/readers.hpp"
+#include "support/trx.hpp"
+
+namespace {
+
+using support::jq;
+using support::Program;
+using support::with_reports;
+using support::xpath;
+using testing::AllOf;
+using testing::Contains;
+using testing::Each;
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::HasSubstr;
+
+/// Also checks that the formats name one run, and give one reason for its being incomplete.
+void expect_agreement(const support::Finished& run, support::Tally tally,
+                      const std::string& reason) {
+  const auto results = run.results();
+  for (const std::string key : {"run-id", "incomplete"}) {
+    const auto values = jq(results / "r.json", ".results.extra.proctor[\"" + key + "\"] // empty");
+    EXPECT_EQ(xpath(results / "r.trx", "//Property[@name='proctor." + key + "']/@value"), values);
+    EXPECT_EQ(xpath(results / "r.xml", "/*/*[1]//property[@name='proctor." + key + "']/@value"),
+              values);
+    if (key == "run-id") {
+      EXPECT_THAT(values, ElementsAre(support::Trx{run}.id));
+    } else if (reason.empty()) {
+      EXPECT_THAT(values, testing::IsEmpty());
+    } else {
+      EXPECT_THAT(values, ElementsAre(HasSubstr(reason)));
+    }
+  }
+  support::expect_every_reader_to_count(results, tally);
+  support::expect_valid_reports(results);
+}
+
+TEST(AllFormats, AgreeOnARunThatPassed) {
+  expect_agreement(Program{"dying"}.run(with_reports()), {.passed = 3}, "");
+}
+
+TEST(AllFormats, AgreeOnACrash) {
+  const auto run = Program{"dying"}.env("DIE_BY", "segfault").run(with_reports({"--crashdump"}));
+  EXPECT_THAT(xpath(run.results() / "r.xml", "//testcase[@name='B']/error"),
+              ElementsAre(AllOf(HasSubstr("SIGSEGV"), HasSubstr("dying.cpp:"))));
+  EXPECT_THAT(jq(run.results() / "r.json", ".results.extra.attachments[].name"),
+              Contains(EndsWith(".dmp")));
+  expect_agreement(run, {.passed = 1, .failed = 1}, "SIGSEGV");
+}
+
+TEST(AllFormats, AgreeOnACancellation) {
+  Program program{"waiting"};
+  auto running = program.env("THEN", "alone").start(with_reports());
+  support::wait_until("the test", [&] { return exists(program.scratch() / "pids"); });
+  running.send(SIGINT);
+  expect_agreement(running.wait(), {.passed = 1, .failed = 1}, "cancelled");
+}
+
+TEST(AllFormats, AgreeAfterTheWholeTreeIsKilled) {
+  Program program{"waiting"};
+  auto running = program.env("THEN", "alone").start(with_reports());
+  support::wait_until("a refresh", [&] {
+    return std::ranges::all_of(std::array{"r.trx", "r.xml", "r.json"}, [&](const char* name) {
+      const auto file = program.scratch() / "TestResults" / name;
+      return exists(file) && support::read_file(file).find("Wait.B") != std::string::npos;
+    });
+  });
+  running.send_to_group(SIGKILL);
+  expect_agreement(running.wait(), {.passed = 1, .failed = 1}, "it was killed");
+}
+
+TEST(AllFormats, StayValidWhateverTheBytes) {
+  const auto run = Program{"printing"}.run(with_reports());
+  const std::string text = " red bad\uFFFD\uFFFD ]]> <&\"' ";
+  EXPECT_THAT(xpath(run.results() / "r.xml", "//testcase[@name='OddBytes']/system-out"),
+              ElementsAre(HasSubstr(text)));
+  EXPECT_THAT(jq(run.results() / "r.json",
+                 R"(.results.tests[] | select(.name == "Print.OddBytes").stdout[0])"),
+              ElementsAre(HasSubstr(text)));
+  support::expect_valid_reports(run.results());
+}
+
+TEST(AllFormats, AreValidWithoutAnyTest) {
+  const auto run = Program{"dying"}.run(with_reports({"--gtest_filter=None"}));
+  EXPECT_THAT(xpath(run.results() / "r.xml", "//property[@name='proctor.exit-code']/@value"),
+              ElementsAre("8"));
+  support::expect_valid_reports(run.results());
+}
+
+TEST(Junit, HoldsWhatEachReaderLooksFor) {
+  const auto run = Program{"basic"}.run({"--report-junit"});
+  const auto file = support::only_file_in(run.results(), ".xml");
+  const std::string fails = "//testcase[@classname='Math'][@name='Fails']";
+  EXPECT_THAT(xpath(file, fails + "/@file"), ElementsAre(EndsWith("basic.cpp")));
+  EXPECT_THAT(xpath(file, fails + "/@line"), ElementsAre("14"));
+  EXPECT_THAT(xpath(file, fails + "/failure | //failure/@message"),
+              AllOf(testing::SizeIs(2), Each(AllOf(HasSubstr("first"), HasSubstr("second")))));
+  EXPECT_THAT(xpath(file, fails + "/system-out"), ElementsAre("about to fail\n"));
+  EXPECT_THAT(xpath(file, fails + "/system-err"), ElementsAre("a complaint\n"));
+  EXPECT_THAT(xpath(file, "//testcase[@name='Skips']/skipped"), ElementsAre("not on this machine"));
+  EXPECT_THAT(xpath(file, "//property[@name='Ticket']/@value"), ElementsAre("T-1"));
+  EXPECT_THAT(xpath(file, "//testcase[@name='StartAtZero']/@classname"),
+              ElementsAre("Numbers/0", "Numbers/1"));
+  EXPECT_THAT(xpath(file, "//testcase[@classname='Small/Sizes']/@name"),
+              ElementsAre("ArePositive/0", "ArePositive/1"));
+}
+
+TEST(Ctrf, NamesATestByItsUidAndGivesItTheIdOfTheTrx) {
+  const auto run = Program{"basic"}.run({"--report-ctrf"});
+  EXPECT_THAT(
+      jq(support::only_file_in(run.results(), ".ctrf.json"),
+         R"(.results.tests[] | select(.name == "Math.Adds") | .testId, .suite, .line, .stdout, .labels.Ticket)"),
+      ElementsAre("cdfbf1a7-f219-3655-1d9e-4258f5d953bf", R"(["Math"])", "6", R"(["adding"])",
+                  "T-1"));
+}
+
+TEST(Ctrf, DescribesTheBuildOfEachService) {
+  // The sign of the service, then its variables for the build's id, the commit and the branch.
+  constexpr std::array<const char*, 4> services[] = {
+      {"GITHUB_ACTIONS", "GITHUB_RUN_ID", "GITHUB_SHA", "GITHUB_REF"},
+      {"TF_BUILD", "BUILD_BUILDID", "BUILD_SOURCEVERSION", "BUILD_SOURCEBRANCH"},
+      {"GITLAB_CI", "CI_PIPELINE_ID", "CI_COMMIT_SHA", "CI_COMMIT_REF_NAME"},
+      {"CIRCLECI", "CIRCLE_WORKFLOW_ID", "CIRCLE_SHA1", "CIRCLE_BRANCH"},
+      {"BUILDKITE", "BUILDKITE_BUILD_ID", "BUILDKITE_COMMIT", "BUILDKITE_BRANCH"},
+      {"JENKINS_URL", "BUILD_TAG", "GIT_COMMIT", "BRANCH_NAME"}};
+  for (const auto& [sign, build, commit, branch] : services) {
+    Program program{"dying"};
+    program.env(sign, "true").env(build, "42").env(commit, "abc").env(branch, "refs/heads/fix/it");
+    const auto run = program.run({"--report-ctrf"});
+    EXPECT_THAT(jq(support::only_file_in(run.results(), ".json"),
+                   ".results.environment | [.buildId, .commit, .branchName]"),
+                ElementsAre(R"(["42","abc","fix/it"])"))
+        << sign;
+  }
+}
+
+}  // namespace
