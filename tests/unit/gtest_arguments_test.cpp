@@ -43,7 +43,7 @@ TEST_F(GoogleTestArguments, SelectAlikeFromEverySource) {
 }
 
 TEST_F(GoogleTestArguments, NameEachMistake) {
-  write("flags", "--gtest_brief\n--gtest_shuffle\r\n");
+  write("flags", "--gtest_brief\n--gtest_filter=A.*\r\n");
   for (const char* typed : {"--gtest_filtr", "-gtest_filter", "/gtest_filter", "--gtest-filter",
                             "--GTEST_FILTER", "--gtset_filter", "--gmock_filter"}) {
     EXPECT_EQ(inspect({(typed + std::string{"=A.*"}).c_str()}).error,
@@ -57,8 +57,7 @@ TEST_F(GoogleTestArguments, NameEachMistake) {
       {"--gtest_repeat=", "--gtest_repeat: '' is not a 32-bit whole number"},
       {"--gtest_repeat=2147483648", "--gtest_repeat: '2147483648' is not a 32-bit whole number"},
       {"--gtest_flagfile=gone", "cannot read gone: No such file or directory"},
-      {"--gtest_flagfile=flags",
-       "flags:2: unknown GoogleTest flag '--gtest_shuffle\\x0d'; did you mean --gtest_shuffle?"},
+      {"--gtest_flagfile=flags", "flags:2: the line ends in CRLF; save the file with LF"},
   };
   for (const auto& [argument, message] : mistakes) EXPECT_EQ(inspect({argument}).error, message);
 }

@@ -175,6 +175,8 @@ class Inspection {
         if (line.starts_with("--gtest_flagfile") || line.starts_with("--gmock_")) {
           throw UsageError{fmt::format("{} cannot be in a flag file", in_quotes(line))};
         }
+        // GoogleTest would keep it in the value, and a filter would then select no test.
+        if (line.ends_with('\r')) throw UsageError{"the line ends in CRLF; save the file with LF"};
         if (!line.empty()) read_flag(line);
       } catch (const UsageError& error) {
         throw UsageError{fmt::format("{}:{}: {}", path, number, error.what())};
