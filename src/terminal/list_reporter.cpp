@@ -1,4 +1,5 @@
 #include <proctor/output.hpp>
+#include <stdexcept>
 
 #include "os/file.hpp"
 #include "settings/core_options.hpp"
@@ -108,6 +109,10 @@ class ListReporter final : public Observer {
       output_ << summary.text();
     }
     output_.flush();
+    // A reader that has gone away, as after `| head`, has what it wanted.
+    if (!file_ && console_.has_lost_text() && !console_.is_closed()) {
+      throw std::runtime_error{"cannot write the list to the standard output"};
+    }
   }
 
   Console& console_;

@@ -61,6 +61,13 @@ TEST(Listing, ThatDiesLeavesNoDocumentThatParses) {
   EXPECT_NE(Command{"jq"}.run({"-n", "input", list}).exit_code, 0);
 }
 
+TEST(Listing, ThatCannotBeWrittenFails) {
+  const auto run = Command{"sh"}.run(
+      {"-c", "\"$0\" --list-tests=json >/dev/full", support::program_path("console")});
+  EXPECT_EQ(run.exit_code, 1);
+  EXPECT_THAT(run.err, HasSubstr("cannot write the list"));
+}
+
 TEST(Help, IsGroupedByExtensionWithDefaults) {
   EXPECT_THAT(Program{"console"}.run({"--help"}).out,
               ContainsRegex("\nConsole:\n.*\nExtension crashdump:\n.*--crashdump-type "
