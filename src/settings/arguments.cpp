@@ -58,6 +58,17 @@ std::string unquoted(std::string_view value, const Option& option) {
   return plain;
 }
 
+/// `--flag='value'` as a shell would pass it. With the quotes, a filter would select no test.
+std::string without_single_quotes(std::string_view argument) {
+  std::string plain{argument};
+  const std::size_t value = plain.find('=') + 1;
+  if (value > 0 && value + 1 < plain.size() && plain[value] == '\'' && plain.back() == '\'') {
+    plain.pop_back();
+    plain.erase(value, 1);
+  }
+  return plain;
+}
+
 class Sorter {
  public:
   Sorter(const Invocation& invocation, const Catalog& catalog)
@@ -136,7 +147,13 @@ class Sorter {
     const ResponseFile file = read_response_file(path);
     if (!is_certain && !holds_known_option(file)) return take(argument);
     if (!file.mistake.empty()) throw UsageError{file.mistake};
-    for (const std::string_view each : file.arguments) take(each);
+    for (const std::string_view each : file.arguments) {
+      if (!sorted_.separator && is_frameworks(each)) {
+        take(without_single_quotes(each));
+      } else {
+        take(each);
+      }
+    }
   }
 
   void take(std::string_view argument) {

@@ -103,13 +103,17 @@ std::string help_text(const Invocation& invocation) {
   }
   CLI::Formatter formatter;
   formatter.column_width(help_indent);
+  std::string groups = formatter.make_groups(&app, CLI::AppFormatMode::Normal);
+  // Some versions of CLI11 put two empty lines between groups.
+  for (std::size_t at = 0; (at = groups.find("\n\n\n", at)) != std::string::npos;) {
+    groups.erase(at, 1);
+  }
   return fmt::format(
       "This program runs its tests with Proctor {}.\n"
       "Usage: {} [OPTION...] [@FILE] [-- ARGUMENT FOR THE TESTS...]\n{}"
       "Most options can be set in testconfig.json too, under \"commandLineOptions\".\n{}",
       PROCTOR_VERSION, invocation.executable.name,
-      prefix_only ? "" : "Each option can also be spelt --proctor-NAME.\n",
-      formatter.make_groups(&app, CLI::AppFormatMode::Normal));
+      prefix_only ? "" : "Each option can also be spelt --proctor-NAME.\n", groups);
 }
 
 }  // namespace proctor

@@ -140,6 +140,8 @@ TEST_F(CommandLine, HelpIsGroupedAndShowsDefaults) {
   EXPECT_NE(help.find("Extension sample:\n  --report-trx "), std::string::npos) << help;
   EXPECT_NE(help.find("Default: {asm}_{tfm}_{arch}.trx."), std::string::npos);
   EXPECT_EQ(help.find("--no-banner"), std::string::npos);
+  EXPECT_NE(help.find(".\n\nConsole:\n"), std::string::npos);
+  EXPECT_EQ(help.find("\n\n\n"), std::string::npos);
 }
 
 TEST_F(CommandLine, NamesBothOwnersOfADuplicateOption) {
@@ -162,6 +164,12 @@ TEST_F(CommandLine, ExpandsResponseFiles) {
 
   write("flags", "# An old Mac ends lines like this.\r--gtest_filter=A.*");
   EXPECT_EQ(load({"@flags"}).test_arguments, Words{"--gtest_filter=A.*"});
+}
+
+TEST_F(CommandLine, AFrameworksFlagInAResponseFileLosesItsSingleQuotes) {
+  write("flags", "--gtest_filter='A.*' --gtest_output=' --own='a'");
+  EXPECT_EQ(load({"@flags"}).test_arguments,
+            (Words{"--gtest_filter=A.*", "--gtest_output='", "--own='a'"}));
 }
 
 TEST_F(CommandLine, RefusesBadResponseFiles) {
