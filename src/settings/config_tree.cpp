@@ -106,8 +106,11 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
     if (open_.empty()) return {&root_, 0, {}};
     Open placed{open_.back().node, open_.back().depth, {}};
     const std::string key = std::exchange(key_, {});
+    // The user names variables and profiles, and a colon is part of such a name.
+    const bool is_name = same_word(placed.node->key, "environmentVariables") ||
+                         same_word(placed.node->key, "profiles");
     for (const std::string_view part :
-         key.empty() ? std::vector<std::string_view>(1) : split(key, ":")) {
+         key.empty() || is_name ? std::vector<std::string_view>{key} : split(key, ":")) {
       if (++placed.depth > depth_limit) {
         throw UsageError{fmt::format("{}: nested more than {} deep", file_, depth_limit)};
       }

@@ -79,9 +79,10 @@ std::filesystem::path Settings::result_path(std::string_view pattern, int pid) c
 std::filesystem::path Settings::report_path(const Option& file_name) const {
   std::string pattern{text(file_name)};
   const Setting* given = find_setting(state_->settings, file_name);
-  const bool is_shared_by_launches = given != nullptr && given->source != Source::command_line &&
-                                     dialect() == Dialect::framework &&
-                                     !is_unique_to_a_launch(pattern);
+  const bool is_shared_by_launches =
+      given != nullptr && given->source != Source::command_line &&
+      (dialect() == Dialect::framework || state_->is_selected_by_framework) &&
+      !is_unique_to_a_launch(pattern);
   std::string addition;
   if (given == nullptr && has(options::configuration)) {
     addition += "_" + safe_file_name(text(options::configuration));

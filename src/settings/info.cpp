@@ -58,14 +58,18 @@ std::string info_text(const Invocation& invocation, const LoadedSettings& loaded
     variables += fmt::format("  {}\n", variable.key);
   }
 
+  std::string warnings;
+  for (const std::string& warning : loaded.warnings) warnings += fmt::format("  {}\n", warning);
+
   return fmt::format(
       "Proctor {}\n  Executable: {} ({}|{})\n  Framework: {}\n  Dialect: {}\n"
-      "  Results directory: {}\n{}{}{}{}",
+      "  Results directory: {}\n{}{}{}{}{}",
       PROCTOR_VERSION, executable.path.string(), executable.compiler, executable.architecture,
       invocation.framework.name, state.dialect == Dialect::platform ? "platform" : "framework",
       state.results_directory.string(), section("Extensions", extensions),
       section("Config files, nearest first", files), section("Settings", settings),
-      section("Variables set for the tests", variables));
+      section("Variables set for the tests", variables),
+      warnings.empty() ? "" : section("Warnings", warnings));
 }
 
 }  // namespace proctor

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include <array>
+
 #include "os/system.hpp"
 #include "settings/arguments.hpp"
 #include "settings/command_line.hpp"
@@ -27,13 +29,33 @@ Request inspect(const Invocation& invocation, const std::vector<std::string>& te
   return request;
 }
 
+/// Whether the framework's arguments select tests, beyond what its variables do.
+bool has_typed_selection(const Invocation& invocation, const Request& request) {
+  return !request.selection.empty() &&
+         request.selection != invocation.framework.inspect(nullptr, 0).selection;
+}
+
+/// The options that keep tests from running, of which the framework's own listing knows nothing.
+constexpr std::array narrowing_options{&options::filter_uid, &options::treenode_filter,
+                                       &options::list_tests};
+
 void check_framework_listing(const Arguments& arguments) {
-  for (const Option* option :
-       {&options::filter_uid, &options::treenode_filter, &options::list_tests}) {
+  for (const Option* option : narrowing_options) {
     if (!arguments.has(*option)) continue;
     throw UsageError{fmt::format(
         "--{}: does not apply to the framework's own listing; use --list-tests in its place",
         option->name)};
+  }
+}
+
+/// CTest asks for each listed test by name, and takes exit code 0 for a pass even if none ran.
+void yield_to_typed_selection(State& state, std::vector<std::string>& warnings) {
+  for (const Option* option : narrowing_options) {
+    const Setting* setting = find_setting(state.settings, *option);
+    if (setting == nullptr || setting->source == Source::command_line) continue;
+    warnings.push_back(fmt::format("{}: ignored, because a flag of the framework selects the tests",
+                                   setting->origin));
+    std::erase_if(state.settings, [option](const Setting& each) { return each.option == option; });
   }
 }
 
@@ -134,6 +156,10 @@ LoadedSettings load_settings(const Invocation& invocation) {
       invocation, catalog, read_command_line(std::move(arguments.options)), *state);
   state->settings = std::move(merged.settings);
   state->dialect = choose_dialect(invocation, *state, option_was_typed);
+  state->is_selected_by_framework = !request.selection.empty();
+  if (state->dialect == Dialect::framework && has_typed_selection(invocation, request)) {
+    yield_to_typed_selection(*state, merged.warnings);
+  }
   state->executable = invocation.executable;
   state->process_id = os::process_id();
   state->start = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());

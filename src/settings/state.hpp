@@ -43,6 +43,7 @@ struct Settings::State {
   TimePoint start{};
   /// Tells this selection of tests from others. Empty if all are selected.
   std::string selection_suffix{};
+  bool is_selected_by_framework = false;              ///< By its own filter, or as a shard.
   std::vector<std::filesystem::path> config_files{};  ///< Nearest first.
 };
 

@@ -182,6 +182,42 @@ TEST_F(Config, GivesWayToTypedOptionsThatConflict) {
   }
 }
 
+TEST_F(Config, CannotKeepATestThatCTestAsksForFromRunning) {
+  for (const auto& [option, value] :
+       {std::pair{&options::treenode_filter, "/*/*/B/*"}, std::pair{&options::filter_uid, "B.b"},
+        std::pair{&options::list_tests, "text"}}) {
+    const std::string name{option->name};
+    write("testconfig.json", with_options('"' + name + "\": \"" + value + '"'));
+    EXPECT_FALSE(settings({"--gtest_filter=A.a"}).has(*option));
+    EXPECT_EQ(warnings({"--gtest_filter=A.a"}),
+              Words{"ROOT/testconfig.json: commandLineOptions:" + name +
+                    ": ignored, because a flag of the framework selects the tests"});
+    EXPECT_TRUE(settings({"--gtest_shuffle"}).has(*option));
+    EXPECT_TRUE(settings({"--gtest_filter=A.a", "--dialect=platform"}).has(*option));
+    EXPECT_TRUE(
+        settings({"--gtest_filter=A.a", "--dialect=framework", "--" + name, value}).has(*option));
+  }
+  set("GTEST_TOTAL_SHARDS", "2");
+  set("GTEST_SHARD_INDEX", "0");
+  EXPECT_TRUE(settings({"--gtest_shuffle"}).has(options::list_tests));
+}
+
+TEST_F(Config, KeepsAColonInTheNameOfAVariableOrProfile) {
+  write("testconfig.json",
+        R"({"profiles": {"ci:linux": {"environmentVariables": {"Log:Level": "high"}}}})");
+  EXPECT_EQ(load({"--profile=ci:linux"}).host_environment.at(0).key, "Log:Level");
+  EXPECT_TRUE(error({"--profile=ci"}).starts_with("--profile: there is no profile 'ci'"));
+}
+
+TEST_F(Config, InfoSaysWhyAFileDoesNotApply) {
+  write("testconfig.json", "{}");
+  EXPECT_EQ(info_text(invocation(), load()).find("Warnings"), std::string::npos);
+  std::filesystem::permissions("testconfig.json", std::filesystem::perms{0666});
+  EXPECT_NE(without_root(info_text(invocation(), load()))
+                .find("\nWarnings:\n  ROOT/testconfig.json: skipped, because anyone may write"),
+            std::string::npos);
+}
+
 TEST_F(Config, TakesKeysFromTheEnvironment) {
   set("commandLineOptions__filter-uid__10", "A.c");
   set("commandLineOptions__filter-uid__2", "A.b");

@@ -63,6 +63,18 @@ TEST_F(FileNames, ASharedNameGainsTheSuffixInTheFrameworkDialect) {
   EXPECT_EQ(report({"--gtest_filter=A.a"}), std::to_string(os::process_id()) + ".trx");
 }
 
+TEST_F(FileNames, ShardsAndCTestLaunchesShareNoNameInThePlatformDialect) {
+  write("testconfig.json", R"({"commandLineOptions":
+    {"dialect": "platform", "report-trx": true, "report-trx-filename": "all.trx"}})");
+  EXPECT_EQ(report(), "all.trx");
+  EXPECT_EQ(report({"--gtest_filter=A.a"}), "all_624506697602.trx");
+  set("GTEST_TOTAL_SHARDS", "2");
+  set("GTEST_SHARD_INDEX", "0");
+  const std::string first = report();
+  set("GTEST_SHARD_INDEX", "1");
+  EXPECT_NE(report(), first);
+}
+
 TEST(SafeFileName, AvoidsWhatSomeSystemRefuses) {
   EXPECT_EQ(safe_file_name("a b\t\"<>|:*?\\/@()^\xc3\xa9.txt"), "a_b______________\xc3\xa9.txt");
   EXPECT_EQ(safe_file_name("Com1.trx"), "_Com1.trx");
