@@ -53,6 +53,17 @@ class ListReporter final : public Observer {
   }
 
   void on(const Event& event, Run& run) override {
+    try {
+      handle(event, run);
+    } catch (const std::exception& error) {
+      // An observer that throws is dropped, and a listing has no other to print the cause.
+      print_problem(console_, Severity::error, error.what());
+      throw;
+    }
+  }
+
+ private:
+  void handle(const Event& event, Run& run) {
     if (const auto* listed = std::get_if<TestListed>(&event)) {
       list(listed->test);
     } else if (std::holds_alternative<RunStarted>(event)) {
@@ -69,7 +80,6 @@ class ListReporter final : public Observer {
     }
   }
 
- private:
   void deliver(std::string_view bytes) {
     if (file_) {
       os::write_all(file_.get(), bytes, path_);

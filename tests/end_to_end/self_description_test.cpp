@@ -66,6 +66,10 @@ TEST(Listing, ThatCannotBeWrittenFails) {
       {"-c", "\"$0\" --list-tests=json >/dev/full", support::program_path("console")});
   EXPECT_EQ(run.exit_code, 1);
   EXPECT_THAT(run.err, HasSubstr("cannot write the list"));
+
+  const auto to_file = Program{"console"}.run({"--list-tests", "--list-tests-output=/dev/full"});
+  EXPECT_EQ(to_file.exit_code, 1);
+  EXPECT_THAT(to_file.err, HasSubstr("/dev/full: No space left"));
 }
 
 TEST(Help, IsGroupedByExtensionWithDefaults) {
