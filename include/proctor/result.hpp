@@ -100,7 +100,7 @@ struct Evidence {
   /// What a sanitizer printed and survived. These fail the test only if they are in `failures`.
   std::vector<Failure> sanitizer_reports{};
   /// Of a test that was retried, oldest first. They all failed; the result is the last attempt.
-  std::vector<Result> earlier_attempts{};
+  std::vector<Result> earlier_attempts;  // With `{}`, Clang wants `Result` to be complete.
   std::vector<std::string> labels{};
   bool excused = false;  ///< A policy keeps this failure from failing the run.
 };
