@@ -10,6 +10,11 @@ include(src/cmake/Targets.cmake)
 
 add_subdirectory(src)
 add_subdirectory(extensions)
+# A project that builds Proctor along with its tests gets the command only if it asks.
+option(PROCTOR_BUILD_COMMAND "Build and install the proctor command" ${PROJECT_IS_TOP_LEVEL})
+if(PROCTOR_BUILD_COMMAND)
+  add_subdirectory(src/cli)
+endif()
 
 set(proctor_adapter_directory "${PROJECT_SOURCE_DIR}/src/frameworks")
 include(src/cmake/ProctorAdapters.cmake)

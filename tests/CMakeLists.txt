@@ -37,6 +37,10 @@ file(GLOB end_to_end_sources CONFIGURE_DEPENDS end_to_end/*.cpp)
 proctor_add_test_executable(end_to_end_tests ${end_to_end_sources})
 add_dependencies(end_to_end_tests stack_tests test_programs)
 
+if(PROCTOR_BUILD_COMMAND)
+  add_subdirectory(cli)
+endif()
+
 # These judge Proctor by programs and tools that a sanitizer in all of the build would disturb.
 if(CMAKE_CXX_FLAGS MATCHES "sanitize")
   add_test(NAME UpstreamAndConsumers.NeedABuildWithoutSanitizers COMMAND false)

@@ -53,6 +53,8 @@ class RunState final : public Run {
   void emit(const Event& event);
   [[nodiscard]] bool needs(Need need) const { return needs_.at(static_cast<std::size_t>(need)); }
 
+  /// For a run that is put together from files. Counts follow `add_result` alone.
+  [[nodiscard]] RunFacts& edit_facts() { return facts_; }
   void plan(std::size_t count) { facts_.counts.planned += count; }
   void list(const Test& test);
   void add_result(Result result);

@@ -15,3 +15,7 @@ target_compile_definitions(benchmarks PRIVATE PROGRAM_DIRECTORY="${CMAKE_CURRENT
 target_include_directories(benchmarks PRIVATE ..)
 target_link_libraries(benchmarks PRIVATE test_support proctor_libraries)
 add_dependencies(benchmarks many_tests many_tests_plain)
+target_compile_definitions(benchmarks PRIVATE PROCTOR_COMMAND="${PROJECT_BINARY_DIR}/bin/proctor")
+if(PROCTOR_BUILD_COMMAND)
+  add_dependencies(benchmarks proctor_command)
+endif()

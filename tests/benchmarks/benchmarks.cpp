@@ -112,12 +112,56 @@ void selection() {
                 proctor(many, {"@half.rsp"}), 1.2);
 }
 
+/// JUnit reports of 10,000 tests each, of which one in a hundred fails.
+Words junit_reports(int count) {
+  Words files;
+  for (int report = 0; report < count; ++report) {
+    std::ofstream file{files.emplace_back(fmt::format("part{}.xml", report))};
+    file << "<testsuites>\n";
+    for (int suite = 0; suite < 100; ++suite) {
+      const std::string name = fmt::format("Part{}Suite{}", report, suite);
+      file << fmt::format(R"(<testsuite name="{}" tests="100" failures="1" time="1.2">)", name);
+      for (int test = 0; test < 100; ++test) {
+        file << fmt::format(R"(<testcase name="Test{}" classname="{}" time="0.012"{})", test, name,
+                            test > 0 ? "/>\n" : "><failure>4 is not 5</failure></testcase>\n");
+      }
+      file << "</testsuite>\n";
+    }
+    file << "</testsuites>\n";
+  }
+  return files;
+}
+
+Launch merging(Words command, int reports) {
+  std::ranges::move(junit_reports(reports), std::back_inserter(command));
+  return {std::move(command)};
+}
+Launch own_merge(int reports) {
+  return merging({PROCTOR_COMMAND, "merge", "--output", "own.xml"}, reports);
+}
+
+void merge() {
+  const auto peer_path = support::source_directory() / "tests/node_modules/.bin/jrm";
+  const Usage peer = run_once(
+      with(merging({peer_path, "peer.xml"}, 100), "NODE_OPTIONS=--max-old-space-size=12000"));
+  const Usage own = run_once(own_merge(100));
+  print_ratio("Merging 100 reports of 10,000 tests", peer.milliseconds, own.milliseconds, "ms",
+              0.5);
+  print_ratio("  peak memory", peer.mebibytes, own.mebibytes, "MiB", 0.5);
+}
+
+void merge_scale() {
+  const auto times = median_times({own_merge(10), own_merge(100)}, 3);
+  print_ratio("Merging 10 to 100 reports", times[0], times[1], "ms", 12);
+}
+
 struct Group {
   std::string_view name;
   void (*run)();
 };
-constexpr Group groups[] = {{"trx", trx},     {"formats", formats},     {"noisy", noisy},
-                            {"scale", scale}, {"no-option", no_option}, {"selection", selection}};
+constexpr Group groups[] = {{"trx", trx},     {"formats", formats},        {"noisy", noisy},
+                            {"scale", scale}, {"no-option", no_option},    {"selection", selection},
+                            {"merge", merge}, {"merge-scale", merge_scale}};
 
 }  // namespace
 

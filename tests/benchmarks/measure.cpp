@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,19 +39,19 @@ pid_t start(const Launch& launch) {
   return pid;
 }
 
-bool has_ended(const Launch& launch, pid_t pid, int flags) {
+bool has_ended(const Launch& launch, pid_t pid, int flags, rusage* usage = nullptr) {
   int status = 0;
-  if (::waitpid(pid, &status, flags) != pid) return false;
+  if (::wait4(pid, &status, flags, usage) != pid) return false;
   if (!WIFEXITED(status) || WEXITSTATUS(status) != launch.exit_code) {
     throw std::runtime_error{launch.arguments[0] + " ended with status " + std::to_string(status)};
   }
   return true;
 }
 
-double time_once(const Launch& launch) {
+double time_once(const Launch& launch, rusage* usage = nullptr) {
   ::unlink("stdout");
   const auto before = std::chrono::steady_clock::now();
-  has_ended(launch, start(launch), 0);
+  has_ended(launch, start(launch), 0, usage);
   const auto after = std::chrono::steady_clock::now();
   return std::chrono::duration<double, std::milli>{after - before}.count();
 }
@@ -82,6 +83,12 @@ std::vector<double> median_times(const std::vector<Launch>& launches, int rounds
     medians.push_back(each[each.size() / 2]);
   }
   return medians;
+}
+
+Usage run_once(const Launch& launch) {
+  rusage usage{};
+  const double milliseconds = time_once(launch, &usage);
+  return {milliseconds, static_cast<double>(usage.ru_maxrss) / 1024};
 }
 
 double peak_memory(const Launch& launch) {

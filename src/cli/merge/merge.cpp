@@ -1,0 +1,107 @@
+#include "cli/merge/merge.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <proctor/guid.hpp>
+
+#include "cli/merge/attachments.hpp"
+#include "cli/merge/combine.hpp"
+#include "cli/merge/gather.hpp"
+#include "cli/printing.hpp"
+#include "settings/usage_error.hpp"
+
+namespace proctor::cli {
+namespace {
+
+/// A run without results or executables.
+RunFacts blank_facts() {
+  return {.id = std::string{GuidText{Guid::random()}},
+          .start = current_time(),
+          .finish = current_time()};
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+void print_others(const Paths& others) {
+  constexpr std::size_t most = 10;
+  for (std::size_t index = 0; index < std::min(others.size(), most); ++index) {
+    print_line("Not a run's report, so not merged: " + others[index].string());
+  }
+  if (others.size() > most) print_line(fmt::format("and {} more", others.size() - most));
+}
+
+void warn_of_earlier_merges(const std::vector<Input>& runs, RunState& run) {
+  const auto merges = std::ranges::count_if(runs, &Input::is_merged);
+  if (merges == std::ssize(runs)) return;
+  for (const Input& input : runs) {
+    if (!input.is_merged()) continue;
+    run.add_note(Severity::warning, input.path.string() +
+                                        " is itself a merge. Any of its own inputs that is given "
+                                        "again is counted twice.");
+  }
+}
+
+/// An earlier merge's verdict must not be taken for this one's.
+void spoil_earlier_outputs(const Paths& outputs, std::string_view cause) {
+  Paths stale;
+  std::ranges::copy_if(outputs, std::back_inserter(stale), [](auto& path) { return exists(path); });
+  RunState run{blank_facts()};
+  run.edit_facts().executables.push_back({.name = "proctor merge"});
+  run.require(Need::results);
+  run.add_note(Severity::information, fmt::format("{}no reports.", merge_note));
+  run.mark_incomplete(fmt::format("The merge failed: {}", cause));
+  run.close();
+  judge_by_results(run);
+  write_reports(run, stale);
+}
+
+void merge_into(RunState& run, const Paths& inputs, const Paths& outputs) {
+  Gathered gathered = gather(inputs, outputs, run);
+  print_others(gathered.others);
+  const std::string summary =
+      fmt::format("{}{} of {}.", merge_note, counted(gathered.reports, "report"),
+                  counted(gathered.runs.size(), "run"));
+  warn_of_earlier_merges(gathered.runs, run);
+  combine(std::move(gathered.runs), run);
+  run.add_note(Severity::information, summary);
+  judge_by_results(run);
+
+  std::map<std::filesystem::path, Paths> by_folder;
+  for (const auto& output : outputs) {
+    by_folder[absolute(output).lexically_normal().parent_path()].push_back(output);
+  }
+  for (const auto& [folder, reports] : by_folder) {
+    bring_attachments(run, folder);
+    write_reports(run, reports);
+  }
+  for (const Note& note : run.facts().notes) {
+    if (note.severity != Severity::information) print_warning(note.text);
+  }
+  print_line(summary);
+}
+
+}  // namespace
+
+void merge_reports(const Paths& inputs, const Paths& outputs) {
+  check_report_paths(outputs);
+  RunState run{blank_facts()};
+  run.require(Need::results);
+  try {
+    merge_into(run, inputs, outputs);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const std::exception& error) {
+    try {
+      spoil_earlier_outputs(outputs, error.what());
+    } catch (const std::system_error& second) {
+      print_warning(second.what());
+    }
+    throw;
+  }
+  print_verdict(run.facts());
+}
+
+}  // namespace proctor::cli

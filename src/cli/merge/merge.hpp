@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/write_reports.hpp"
+
+namespace proctor::cli {
+
+/// All of `proctor merge`. Throws unless every input was read and every output written.
+void merge_reports(const Paths& inputs, const Paths& outputs);
+
+}  // namespace proctor::cli

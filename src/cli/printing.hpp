@@ -1,0 +1,16 @@
+#pragma once
+
+#include <proctor/run.hpp>
+#include <string_view>
+
+// Whatever a report holds reaches the console as text, never as a command to a terminal or to CI.
+namespace proctor::cli {
+
+void print_line(std::string_view text);
+void print_warning(std::string_view text);
+void print_error(std::string_view text);
+
+/// The first failures, the verdict with its counts, and the reports that were written.
+void print_verdict(const RunFacts& facts);
+
+}  // namespace proctor::cli

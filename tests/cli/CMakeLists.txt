@@ -1,0 +1,13 @@
+find_package(Catch2 REQUIRED)
+add_executable(catch2_sample catch2/sample.cpp)
+target_compile_options(catch2_sample PRIVATE -O0)
+target_link_libraries(catch2_sample PRIVATE Catch2::Catch2WithMain)
+
+file(GLOB cli_test_sources CONFIGURE_DEPENDS *.cpp)
+proctor_add_test_executable(cli_tests ${cli_test_sources})
+proctor_compile_by_folder(cli_tests)
+target_compile_definitions(cli_tests PRIVATE
+  PROCTOR_COMMAND="$<TARGET_FILE:proctor_command>"
+  CATCH2_SAMPLE="$<TARGET_FILE:catch2_sample>"
+  CTEST_PROGRAM="${CMAKE_CTEST_COMMAND}")
+add_dependencies(cli_tests proctor_command catch2_sample basic basic_plain dying)

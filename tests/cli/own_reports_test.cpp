@@ -1,0 +1,116 @@
+// Proctor's own reports, read back.
+
+#include "cli/merging.hpp"
+
+namespace cli {
+namespace {
+
+using OwnReports = Merging;
+
+void expect_same_results(const Trx& copy, const Trx& original) {
+  ASSERT_EQ(copy.results.size(), original.results.size());
+  for (const support::TrxResult& expected : original.results) {
+    const auto fields = [](const support::TrxResult& result) {
+      return std::tie(result.test_id, result.outcome, result.message, result.stack, result.out,
+                      result.err, result.class_name, result.method, result.properties);
+    };
+    EXPECT_EQ(fields(copy.at(expected.name)), fields(expected)) << expected.name;
+  }
+}
+
+TEST_F(OwnReports, EachFormatGivesTheRunsOwnTrx) {
+  run("basic", "clean");
+  run("dying", "crashed", {"--crashdump"}, "after_evidence");
+  for (const std::string folder : {"clean", "crashed"}) {
+    const Trx original{path(folder + "/r.trx")};
+    for (const char* ending : readable_endings) {
+      SCOPED_TRACE(folder + ending);
+      const Trx copy = merge({folder + "/r" + ending});
+      expect_same_results(copy, original);
+      EXPECT_EQ(copy.attachments.size(), original.attachments.size());
+      EXPECT_THAT(last_.out, HasSubstr(folder == "clean" ? "Failed: " : ", 1 not run"));
+      EXPECT_EQ(copy.notes.find("incomplete") != std::string::npos, folder == "crashed");
+    }
+  }
+  support::expect_valid_trx(path("out/all.trx"));
+}
+
+TEST_F(OwnReports, SeveralFormatsOfOneRunCountOnceAndTwoRunsTwice) {
+  run("basic", "in/a", {"--gtest_output=xml:" + path("in/a/gtest.xml").string()});
+  const std::size_t tests = Trx{path("in/a/r.trx")}.results.size();
+  std::filesystem::copy(path("in/a/r.trx"), path("in/copy.trx"));
+  EXPECT_EQ(merge({"in", "in/a/r.json"}).results.size(), tests);
+  EXPECT_THAT(last_.out, HasSubstr("Merged from 5 reports of 1 run."));
+  run("basic", "in/b");
+  EXPECT_EQ(merge({"in"}).results.size(), 2 * tests);
+}
+
+TEST_F(OwnReports, ConfigurationsStayApartThroughASecondMerge) {
+  run("dying", "in/a", {"--configuration", "Debug"});
+  run("dying", "in/b", {"--configuration", "Release"});
+  for (const std::string ending : readable_endings) {
+    ASSERT_EQ(proctor({"merge", "in", "-o", "first" + ending}).exit_code, 0);
+    const Trx trx = merge({"first" + ending});
+    EXPECT_EQ(trx.results.size(), 6U) << ending;
+    EXPECT_EQ(trx.definitions, 6U) << ending;
+    EXPECT_THAT(read("out/all.trx"), HasSubstr("dying (Release)"));
+  }
+}
+
+TEST_F(OwnReports, AMissingShardIsAFailedResult) {
+  const auto shard = [](const std::string& index) {
+    return ctrf(R"({"name":"T)" + index + R"(","status":"passed"})",
+                R"(,"extra":{"proctor":{"run-id":")" + index + R"(","shard":")" + index +
+                    R"(/3","executables":[{"executable":"/agent)" + index + R"(/tests"}]}})");
+  };
+  write("in/1.json", shard("1"));
+  write("in/3.json", shard("3"));
+  const Trx partial = merge({"in"});
+  EXPECT_THAT(partial.at("tests.Missing shards").message, HasSubstr("shard 2/3 of tests"));
+  EXPECT_EQ(partial.outcome, "Failed");
+  EXPECT_THAT(last_.out, HasSubstr("Incomplete: 3 total, 2 passed, 1 failed"));
+  write("in/2.json", shard("2"));
+  EXPECT_EQ(merge({"in"}).outcome, "Completed");
+  EXPECT_THAT(last_.out, HasSubstr("Passed: 3 total"));
+}
+
+TEST_F(OwnReports, AttemptsAndTheirFilesSurviveEachFormatAndAMove) {
+  write("in/one/shot.png", "first");
+  write("in/two/shot.png", "second");
+  write("in/r.json", ctrf(R"({"name":"T","suite":["S"],"status":"passed",
+      "attachments":[{"path":"two/shot.png"}],
+      "retryAttempts":[{"status":"failed","message":"too slow","stdout":["waiting"],
+                        "extra":{"rawStatus":"timedOut"},
+                        "attachments":[{"path":"one/shot.png"}]}]})"));
+  for (const std::string ending : readable_endings) {
+    SCOPED_TRACE(ending);
+    ASSERT_EQ(proctor({"merge", "in", "-o", "first/r" + ending}).exit_code, 0);
+    std::filesystem::rename(path("first"), path("moved" + ending));
+    const Finished second = proctor({"merge", "moved" + ending, "-o", "last/r.json"});
+    EXPECT_THAT(second.out, HasSubstr("Passed: 1 total, 1 passed, 0 failed, 0 skipped, 1 flaky"));
+    EXPECT_EQ(second.err, "");
+    std::filesystem::remove_all(path("moved" + ending));
+    const Finished fields =
+        support::Command{"jq"}.run({"-j",
+                                    R"(.results.tests[0] | .retryAttempts[0] as $a
+            | [$a.message, $a.stdout[0], $a.extra.rawStatus] | join("|"))",
+                                    path("last/r.json")});
+    EXPECT_EQ(fields.out, "too slow|waiting|timedOut");
+    for (const auto& [owner, content] : {std::pair{"", "second"}, {".retryAttempts[0]", "first"}}) {
+      const std::string query = ".results.tests[0]" + std::string{owner} + ".attachments[0].path";
+      const std::string file = support::Command{"jq"}.run({"-j", query, path("last/r.json")}).out;
+      EXPECT_THAT(file, HasSubstr("/last/"));
+      EXPECT_EQ(support::read_file(file), content);
+    }
+  }
+}
+
+TEST_F(OwnReports, ARunThatFailedWithoutAFailedTestStaysFailed) {
+  run("dying", "in", {"--minimum-expected-tests", "100"});
+  for (const std::string ending : readable_endings) {
+    EXPECT_THAT(merge({"in/r" + ending}).at("dying.Failed run").message, HasSubstr("exit code 9"));
+  }
+}
+
+}  // namespace
+}  // namespace cli
