@@ -60,6 +60,26 @@ TEST_F(Inputs, ADirectoryMayHoldOtherFilesAndTheOutput) {
   }
 }
 
+TEST_F(Inputs, ReportsWithoutDatesAreNeverTakenForOneRun) {
+  write("in/a/r.xml", passing());
+  write("in/b/r.json", ctrf(R"({"name":"U","status":"passed"})"));
+  last_write_time(path("in/a/r.xml"), last_write_time(path("in/b/r.json")));
+  EXPECT_THAT(merge({"in"}).names(), ElementsAre("S.T", "U"));
+}
+
+TEST_F(Inputs, AnAttachedReportIsNotARunButAPrintedLineHidesNone) {
+  const std::string failing = junit("<testcase name='F'><failure/></testcase>");
+  write("in/files/sample.xml", failing);
+  write("in/r.json", ctrf(R"({"name":"T","status":"passed",
+                              "attachments":[{"path":"files/sample.xml"}]})",
+                          R"(,"extra":{"proctor":{"run-id":"1"}})"));
+  EXPECT_THAT(merge({"in"}).names(), ElementsAre("T"));
+  std::filesystem::remove(path("in/r.json"));
+  write("in/r.xml", junit("<testcase name='T'><system-out>[[ATTACHMENT|files/sample.xml]]"
+                          "</system-out></testcase>"));
+  EXPECT_THAT(merge({"in"}).names(), ElementsAre("S.F", "S.T"));
+}
+
 TEST_F(Inputs, AnArgumentWithoutReportsIsAnErrorAndSpoilsAnEarlierOutput) {
   write("in/r.xml", passing());
   write("empty/notes.txt", "");
@@ -84,6 +104,9 @@ TEST_F(Inputs, AnUnreadableReportIsNamedWithItsPosition) {
       {"a.xml", "<!DOCTYPE a [<!ENTITY a 'x'><!ENTITY b '&a;&a;'>]>" + junit("&b;"), ":1:1: a DOC"},
       {"a.xml", repeated("<testsuite>", 100'000) + repeated("</testsuite>", 100'000),
        ":1:2201: elements nest"},
+      {"a.xml", "<b>printed</b>" + passing(), ":1:1: <b> starts no"},
+      {"a.xml", junit({"\0", 1}), ":1:21: a NUL byte"},
+      {"a.json", "// saved\n" + ctrf(""), ":1:1: invalid JSON"},
       {"a.trx", "<html/>", ":1:1: <html> starts no"},
       {"a.trx", "<TestRun><Results>\n <UnitTestResult outcome='Fine'/></Results></TestRun>",
        ":2:2: 'Fine' is no TRX outcome"},

@@ -69,6 +69,7 @@ class Grouping {
   [[nodiscard]] std::string key_of(std::size_t index) const {
     const RunFacts& facts = inputs_[index].facts;
     if (inputs_[index].is_own) return facts.id;
+    if (!inputs_[index].is_dated) return inputs_[index].path.string();
     return fmt::format("{}\n{}\n{}\n{}\n{}", facts.executables.front().name, facts.machine,
                        facts.start.time_since_epoch() / 1ms, facts.results.size(),
                        profiles_[index].failures);

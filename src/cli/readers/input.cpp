@@ -27,9 +27,11 @@ void read_any(Reading& reading) {
     throw InputError{source.at(0, "the file is empty; did its run end early?")};
   }
   if (text[start] == '{') return read_ctrf(reading);
-  if (text[start] == '<' || text.find("<testsuite") != std::string_view::npos) {
-    return read_xml(reading);
-  }
+  if (text[start] == '<') return read_xml(reading);
+  // A report that was printed may come after other output.
+  const auto has = [&](std::string_view mark) { return text.find(mark) != std::string_view::npos; };
+  if (has("<testsuite") || has("<TestRun")) return read_xml(reading);
+  if (has("\"reportFormat\"")) return read_ctrf(reading);
   throw NotAReport{source.at(start, "this is no TRX, JUnit, CTRF or GoogleTest XML report")};
 }
 

@@ -30,6 +30,7 @@ struct Input {
   /// Without counts or a verdict. Attachments are as the report spells them, and not to be trusted.
   RunFacts facts;
   std::size_t not_run = 0;
+  bool is_dated = true;  ///< If not, its times are that of the file.
 
   [[nodiscard]] bool is_merged() const;
 };

@@ -142,6 +142,7 @@ void Reading::fill_in_times() {
     if (!has_finish) run.finish = std::max(run.finish, result.start + result.duration);
   }
   if (run.start == TimePoint{}) {
+    input_.is_dated = false;
     run.start = std::chrono::file_clock::to_sys(last_write_time(source_.path()));
   }
   run.finish = std::max(run.finish, run.start);

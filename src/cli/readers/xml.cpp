@@ -55,9 +55,6 @@ void refuse_hidden_content(const Source& source, const pugi::xml_document& docum
                                  "a DOCTYPE that declares entities or names a DTD is not read")};
     }
   }
-  if (const std::size_t nul = source.text().find('\0'); nul != std::string_view::npos) {
-    throw InputError{source.at(nul, "a NUL byte")};
-  }
 }
 
 }  // namespace
@@ -69,8 +66,14 @@ Element parse_xml_report(const Source& source, pugi::xml_document& document) {
   const Element root = document.document_element();
   const std::string_view name = local_name(root);
   if (!is_report_root(name) && (parsed || !is_cut_report_root(name))) {
-    throw NotAReport{source.at(
-        offset_of(root), fmt::format("<{}> starts no TRX, JUnit or GoogleTest report", name))};
+    const std::string message = source.at(
+        offset_of(root), fmt::format("<{}> starts no TRX, JUnit or GoogleTest report", name));
+    // Results under another root must not be passed over.
+    if (source.text().find("<testcase") != std::string_view::npos) throw InputError{message};
+    throw NotAReport{message};
+  }
+  if (const std::size_t nul = source.text().find('\0'); nul != std::string_view::npos) {
+    throw InputError{source.at(nul, "a NUL byte")};
   }
   if (!parsed) {
     const auto offset = static_cast<std::size_t>(parsed.offset);
