@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <proctor/output.hpp>
 #include <proctor/reporting.hpp>
 #include <utility>
@@ -17,15 +18,19 @@ constexpr std::size_t longest_name = 480;  // With a suffix, within Azure's 512.
 constexpr std::size_t longest_summary = 16U << 10U;
 
 /// GitLab wants a path from the project's folder; Jenkins and Azure take an absolute one.
+std::string path_for_readers(const std::filesystem::path& file) {
+  if (const char* const project = std::getenv("CI_PROJECT_DIR")) {
+    std::error_code ignored;
+    std::string inside = relative_reference(std::filesystem::absolute(file, ignored), project);
+    if (!inside.starts_with("../")) return inside;
+  }
+  return file.string();
+}
+
 void add_markers(const std::vector<Artifact>& attachments, std::string& text) {
   for (const Artifact& attachment : attachments) {
-    std::string path = attachment.path.string();
-    if (const char* const project = std::getenv("CI_PROJECT_DIR")) {
-      std::string inside = relative_reference(attachment.path, project);
-      if (!inside.starts_with("../")) path = std::move(inside);
-    }
     if (!text.empty() && !text.ends_with('\n')) text += '\n';
-    text += "[[ATTACHMENT|" + path + "]]\n";
+    text += "[[ATTACHMENT|" + path_for_readers(attachment.path) + "]]\n";
   }
 }
 
@@ -107,7 +112,7 @@ class Document {
       if (has_suffix) output_ << XmlAttribute{suffix->second};
     }
     output_ << class_name_ << Seconds{result.duration};
-    if (!test.file.empty()) output_ << "\" file=\""sv << XmlAttribute{test.file};
+    if (!test.file.empty()) output_ << file_attribute(test);
     if (test.line > 0) output_ << "\" line=\""sv << test.line;
     if (is_plain && result.outcome == Outcome::passed && !result.has_evidence() && !test.is_phase &&
         test.traits.empty()) {
@@ -126,6 +131,15 @@ class Document {
     write_element("      ", "system-out", text);
     write_element("      ", "system-err", read(result.evidence().standard_error));
     output_ << "    </testcase>\n"sv;
+  }
+
+  const std::string& file_attribute(const Test& test) {
+    const auto [entry, is_new] = files_.try_emplace({test.executable, test.file});
+    if (is_new) {
+      const std::string path = path_for_readers(openable_path(test.file, test.executable));
+      entry->second = "\" file=\"" + rendered(XmlAttribute{path});
+    }
+    return entry->second;
   }
 
   void write_case_properties(const Result& result, bool is_plain) {
@@ -219,6 +233,7 @@ class Document {
   const std::filesystem::path& directory_;
   Output& output_;
   Layout layout_;
+  std::map<std::pair<const Executable*, std::string_view>, std::string> files_;
   std::string class_name_;
   std::string_view opening_;  ///< Written before the next property, if there is one.
 };

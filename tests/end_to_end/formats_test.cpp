@@ -109,6 +109,14 @@ TEST(Junit, HoldsWhatEachReaderLooksFor) {
               ElementsAre("ArePositive/0", "ArePositive/1"));
 }
 
+TEST(Junit, NamesSourceFilesFromTheProjectForGitLab) {
+  const auto run = support::Command{support::program_path("dying")}
+                       .env("CI_PROJECT_DIR", support::source_directory())
+                       .run({"--report-junit", "--results-directory=TestResults"});
+  EXPECT_THAT(xpath(support::only_file_in(run.results(), ".xml"), "//testcase[1]/@file"),
+              ElementsAre("tests/programs/dying.cpp"));
+}
+
 TEST(Ctrf, NamesATestByItsUidAndGivesItTheIdOfTheTrx) {
   const auto run = Program{"basic"}.run({"--report-ctrf"});
   EXPECT_THAT(
