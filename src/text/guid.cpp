@@ -5,8 +5,9 @@
 #include <charconv>
 #include <cstring>
 #include <proctor/guid.hpp>
-#include <random>
 #include <string>
+
+#include "os/system.hpp"
 
 namespace proctor {
 namespace {
@@ -71,11 +72,9 @@ std::optional<Guid> Guid::parse(std::string_view text) {
 }
 
 Guid Guid::random() {
-  // The default source asks the processor what it can do, which is slow in a virtual machine.
-  std::random_device source{"/dev/urandom"};
-  std::uniform_int_distribution<std::uint64_t> any;
   // Version 4, variant 1.
-  return {.high = (any(source) & ~0xf000ULL) | 0x4000U, .low = any(source) >> 2U | 1ULL << 63U};
+  return {.high = (os::random_number() & ~0xf000ULL) | 0x4000U,
+          .low = os::random_number() >> 2U | 1ULL << 63U};
 }
 
 Guid Guid::of_test(std::string_view uid) {
