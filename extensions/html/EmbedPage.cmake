@@ -19,4 +19,5 @@ function(proctor_embed_page target)
 
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/page_files.hpp.in" html/page_files.hpp @ONLY)
   target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/html")
+  target_compile_options(${target} PRIVATE -Wno-overlength-strings)
 endfunction()

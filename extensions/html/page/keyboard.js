@@ -7,8 +7,11 @@ function focusRow(step) {
   rows[current ? rows.indexOf(current) + step : 0]?.focus();
 }
 
-/** @param {KeyboardEvent} event */
-export function handleKey(event) {
+/**
+ * @param {KeyboardEvent} event
+ * @param {() => void} showTests
+ */
+export function handleKey(event, showTests) {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey || !(target instanceof HTMLElement)) return;
   if (target instanceof HTMLSelectElement) return;
@@ -17,7 +20,7 @@ export function handleKey(event) {
     if (key !== 'ArrowDown' && key !== 'Enter') return;
     focusRow(1);
   } else if (key === '/') {
-    if (byId('tests', HTMLElement).hidden) document.querySelector('nav a')?.dispatchEvent(new MouseEvent('click', { cancelable: true }));
+    if (byId('tests', HTMLElement).hidden) showTests();
     byId('search', HTMLInputElement).focus();
   } else if (key === 'j' || (isOnRow && key === 'ArrowDown')) {
     focusRow(1);

@@ -112,7 +112,7 @@ export class TestList {
         make('span', 'time', formatDuration(members.reduce((sum, test) => sum + test.duration, 0))),
       ];
       const makeRows = () => paged(members, (test) => testRow(this.#run, test, false));
-      return foldable('group', summary, makeRows, groups.size === 1 || (failed > 0 && at < 3));
+      return foldable('group', summary, makeRows, groups.size === 1 || (failed > 0 && at < mostOpenRows && members.length <= 20));
     });
   }
 }

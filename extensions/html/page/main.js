@@ -7,8 +7,7 @@ import { Timeline } from './timeline.js';
 
 const report = readRun(byId('data', HTMLScriptElement).text);
 const testList = new TestList(report, (name, value) => {
-  const state = readState();
-  for (const link of ['test', 'in']) state.delete(link);
+  const state = readChoices();
   if (value) state.set(name, value);
   else state.delete(name);
   location.replace(`#${state}`);
@@ -43,24 +42,32 @@ function showView() {
 
 function showNotes() {
   const { notes = [], attachments = [] } = report.data;
-  const urgent = notes.slice().sort((a, b) => (b.severity ?? 0) - (a.severity ?? 0)).slice(0, 3);
-  const others = [
-    notes.length > urgent.length && plural(notes.length - urgent.length, 'more note'),
-    attachments.length > 0 && `${plural(attachments.length, 'file')} attached to the run`,
-  ].filter(Boolean);
-  const container = byId('notes', HTMLElement);
-  container.append(...notesView(urgent));
-  if (others.length > 0) container.append(make('p', 'note skipped', make('a', { href: '#view=run' }, others.join(', '))));
+  const urgent = notes.slice().sort((a, b) => (b.severity ?? 0) - (a.severity ?? 0));
+  byId('notes', HTMLElement).append(...notesView(urgent.slice(0, 3)));
+  const tab = tabs.find(({ dataset }) => dataset.view === 'run');
+  if (notes.length > 0) tab?.append(make('span', 'tag', plural(notes.length, 'note')));
+  if (attachments.length > 0) tab?.append(make('span', 'tag', plural(attachments.length, 'file')));
+}
+
+/** The state without the link to a test, which any other choice ends. */
+function readChoices() {
+  const state = readState();
+  for (const link of ['test', 'in']) state.delete(link);
+  return state;
+}
+
+/** @param {string} view */
+function openView(view) {
+  const state = readChoices();
+  state.set('view', view);
+  location.hash = `${state}`;
+  showView();
 }
 
 for (const tab of tabs) {
   tab.onclick = (event) => {
     event.preventDefault();
-    const state = readState();
-    for (const link of ['test', 'in']) state.delete(link);
-    state.set('view', tab.dataset.view ?? '');
-    location.hash = `${state}`;
-    showView();
+    openView(tab.dataset.view ?? '');
   };
 }
 byId('theme', HTMLElement).onclick = () => {
@@ -71,7 +78,7 @@ byId('theme', HTMLElement).onclick = () => {
 };
 prefersDark.onchange = () => timeline?.draw();
 addEventListener('hashchange', showView);
-addEventListener('keydown', handleKey);
+addEventListener('keydown', (event) => handleKey(event, () => openView('tests')));
 
 byId('counts', HTMLElement).after(proportionsView(report));
 byId('context', HTMLElement).append(contextLine(report.data));

@@ -6,15 +6,15 @@ import { noDetails, rankOf } from './data.js';
  * @typedef {{test: Test, text: string}} Entry A test, and what a search looks at.
  */
 
-/** @type {Map<string, {label: string, keeps: (test: Test) => boolean}>} */
-export const filters = new Map([
-  ['all', { label: 'All', keeps: (/** @type {Test} */ test) => Boolean(test) }],
+/** @type {[string, {label: string, keeps: (test: Test) => boolean}][]} */
+export const filters = [
+  ['all', { label: 'All', keeps: () => true }],
   ['failed', { label: 'Failed', keeps: ({ status }) => status.style === 'failed' }],
   ['flaky', { label: 'Flaky', keeps: ({ status }) => status.style === 'flaky' }],
   ['sanitizer', { label: 'Sanitizer', keeps: ({ details }) => 'sanitizerReports' in details }],
   ['skipped', { label: 'Skipped', keeps: ({ status }) => status.style === 'skipped' }],
-  ['passed', { label: 'Passed', keeps: ({ status }) => ['passed', 'flaky'].includes(status.style) }],
-]);
+  ['passed', { label: 'Passed', keeps: ({ status }) => status.style === 'passed' || status.style === 'flaky' }],
+];
 
 /** @type {Map<string, {label: string, compare: (a: Test, b: Test) => number}>} */
 export const sorts = new Map([

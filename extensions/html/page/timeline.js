@@ -109,43 +109,65 @@ export class Timeline {
     this.#canvas.width = width * devicePixelRatio;
     this.#canvas.height = height * devicePixelRatio;
     context.scale(devicePixelRatio, devicePixelRatio);
-    /** @param {string} name */
-    const use = (name) => {
-      // A canvas cannot resolve the theme's colours by itself.
-      this.#canvas.style.color = `var(--${name})`;
-      context.fillStyle = getComputedStyle(this.#canvas).color;
-    };
-    const scale = width / this.#span;
+    context.font = '11px system-ui, sans-serif';
+    context.textBaseline = 'middle';
+    this.#drawAxis(context, width, height);
+    // Failures come last, so that nothing covers them.
+    for (const style of ['passed', 'skipped', 'flaky', 'failed']) this.#drawBars(context, width, style);
+  }
 
+  /** @param {string} name One of the theme's colours, which a canvas cannot resolve by itself. */
+  #colour(name) {
+    this.#canvas.style.color = `var(--${name})`;
+    return getComputedStyle(this.#canvas).color;
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} width
+   * @param {number} height
+   */
+  #drawAxis(context, width, height) {
+    const scale = width / this.#span;
     const least = 90 / scale;
     const power = 10 ** Math.floor(Math.log10(least));
     const step = Math.max(1, power * ([1, 2, 5].find((times) => power * times >= least) ?? 10));
-    context.font = '11px system-ui, sans-serif';
-    for (let time = Math.ceil(this.#from / step) * step; time < this.#from + this.#span; time += step) {
+    const end = this.#from + this.#span;
+    for (let time = Math.ceil(this.#from / step) * step; time < end; time += step) {
       const x = Math.round((time - this.#from) * scale);
-      use('line');
+      context.fillStyle = this.#colour('line');
       context.fillRect(x, 0, 1, height);
-      use('faint');
-      context.fillText(formatTick(time, step), x + 4, 12);
+      context.fillStyle = this.#colour('faint');
+      context.fillText(formatTick(time, step), x + 4, 9);
     }
+  }
 
-    // Failures come last, so that nothing covers them.
-    for (const style of ['passed', 'skipped', 'flaky', 'failed']) {
-      use(`${style}-bar`);
-      const leastWidth = style === 'passed' ? 1 : leastFailureWidth;
-      this.#lanes.forEach((bars, lane) => {
-        let painted = -1;
-        for (const bar of bars) {
-          const left = Math.max(0, Math.min(width - leastWidth, Math.floor((bar.start - this.#from) * scale)));
-          const right = (bar.end - this.#from) * scale;
-          if (bar.status.style !== style || right < 0 || bar.start > this.#from + this.#span) continue;
-          const end = Math.max(left + leastWidth, Math.floor(Math.min(right, width)) - 1);
-          if (end <= painted) continue;
-          painted = end;
-          context.fillRect(left, axisHeight + lane * this.#laneHeight, end - left, this.#laneHeight * 0.85);
-        }
-      });
-    }
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} width
+   * @param {string} style
+   */
+  #drawBars(context, width, style) {
+    const scale = width / this.#span;
+    const leastWidth = style === 'passed' ? 1 : leastFailureWidth;
+    const height = Math.floor(this.#laneHeight * 0.85);
+    const colour = (context.fillStyle = this.#colour(`${style}-bar`));
+    this.#lanes.forEach((bars, lane) => {
+      const top = axisHeight + lane * this.#laneHeight;
+      let painted = -1;
+      for (const { status, start, end, test } of bars) {
+        if (status.style !== style || end < this.#from || start > this.#from + this.#span) continue;
+        const left = Math.max(0, Math.min(width - leastWidth, Math.floor((start - this.#from) * scale)));
+        const right = Math.max(left + leastWidth, Math.floor(Math.min((end - this.#from) * scale, width)) - 1);
+        if (right <= painted) continue;
+        painted = right;
+        context.fillRect(left, top, right - left, height);
+        if (height < 14 || right - left < 40 || context.measureText(test.uid).width > right - left - 10) continue;
+        context.fillStyle = style === 'failed' ? '#fff' : '#000';
+        context.fillText(test.uid, left + 5, top + height / 2);
+        context.fillStyle = colour;
+      }
+    });
   }
 }
 
