@@ -45,8 +45,13 @@ async function measure(browser, file) {
 }
 
 const browser = await launch();
-console.log(`The HTML report of 100,000 tests in Chromium ${browser.version()}, median of ${rounds}`);
-for (const [name, NOISY] of [['empty tests', ''], ['noisy tests', '1']]) {
+console.log(
+  `The HTML report of 100,000 tests in Chromium ${browser.version()}, median of ${rounds}`,
+);
+for (const [name, NOISY] of [
+  ['empty tests', ''],
+  ['noisy tests', '1'],
+]) {
   const file = reportOf('benchmarks/many_tests', { TESTS: '100000', NOISY });
   const samples = [];
   while (samples.length < rounds) samples.push(await measure(browser, file));
@@ -55,7 +60,9 @@ for (const [name, NOISY] of [['empty tests', ''], ['noisy tests', '1']]) {
     const median = samples.map((times) => times[kind]).sort((a, b) => a - b)[rounds >> 1];
     const target = kind === 'load' ? 2000 : 100;
     const verdict = median <= target ? 'met' : 'MISSED';
-    console.log(`    ${kind.padEnd(6)} ${median.toFixed(0).padStart(5)} ms  target ${target} ms: ${verdict}`);
+    console.log(
+      `    ${kind.padEnd(6)} ${median.toFixed(0).padStart(5)} ms  target ${target} ms: ${verdict}`,
+    );
   }
 }
 await browser.close();

@@ -15,9 +15,11 @@ const rounds = 'Cart.RoundsADiscountToTheNearestCent';
 const shop = reportOf('programs/shop');
 const staged = (() => {
   const folder = newFolder();
-  const image = '<svg xmlns="http://www.w3.org/2000/svg" width="24" height="9"><script>alert(1)</script></svg>';
+  const image =
+    '<svg xmlns="http://www.w3.org/2000/svg" width="24" height="9"><script>alert(1)</script></svg>';
   // Each length leaves another remainder in base64.
-  for (const padding of [0, 1, 2]) writeFileSync(join(folder, `é #${padding}?.SVG`), ' '.repeat(padding) + image);
+  for (const padding of [0, 1, 2])
+    writeFileSync(join(folder, `é #${padding}?.SVG`), ' '.repeat(padding) + image);
   writeFileSync(join(folder, 'huge.png'), Buffer.alloc(3 << 20));
   writeFileSync(join(folder, 'secret.txt'), 'hunter2\n');
   return stagedReport('everything', folder);
@@ -44,7 +46,8 @@ const texts = (page, selector) => page.locator(selector).allTextContents();
 const text = (page, selector) => page.locator(selector).textContent();
 const names = (page) => texts(page, '.test > summary .name');
 const verdict = async (page) => [await text(page, 'h1'), ...(await texts(page, '#counts li'))];
-const style = (locator, name) => locator.evaluate((element, key) => getComputedStyle(element)[key], name);
+const style = (locator, name) =>
+  locator.evaluate((element, key) => getComputedStyle(element)[key], name);
 
 test('a failure comes first, with its message, source and coloured output', async (t) => {
   const page = await open(t, shop);
@@ -52,18 +55,28 @@ test('a failure comes first, with its message, source and coloured output', asyn
   assert.equal(await page.title(), 'Failed: shop');
   assert.equal((await names(page))[0], rounds);
   assert.match(await text(page, '.message'), /Which is: 381/);
-  assert.match(await text(page, '.source mark'), /^\d+ {2}EXPECT_EQ\(total\(items, spring\), 382\);/);
+  assert.match(
+    await text(page, '.source mark'),
+    /^\d+ {2}EXPECT_EQ\(total\(items, spring\), 382\);/,
+  );
   assert.equal(await text(page, '.output'), 'WARN cart: 381.65 is not a whole number of cents');
   assert.equal(await style(page.getByText('WARN', { exact: true }), 'color'), 'rgb(138, 87, 0)');
   assert.equal(await style(page.getByText('381.65', { exact: true }), 'fontWeight'), '700');
 });
 
 test('only a run that passed says so', async (t) => {
-  const verdictOf = async (...options) => verdict(await open(t, reportOf('programs/shop', {}, ...options)));
+  const verdictOf = async (...options) =>
+    verdict(await open(t, reportOf('programs/shop', {}, ...options)));
   const one = ['--filter-uid', 'Cart.AddsItems'];
   assert.deepEqual(await verdictOf(...one), ['Passed', '1 passed']);
-  assert.deepEqual(await verdictOf(...one, '--minimum-expected-tests', '2'), ['Failed', '1 passed']);
-  assert.deepEqual(await verdictOf('--filter-uid', 'Checkout.ReachesTheBank'), ['No test ran', '1 skipped']);
+  assert.deepEqual(await verdictOf(...one, '--minimum-expected-tests', '2'), [
+    'Failed',
+    '1 passed',
+  ]);
+  assert.deepEqual(await verdictOf('--filter-uid', 'Checkout.ReachesTheBank'), [
+    'No test ran',
+    '1 skipped',
+  ]);
   assert.deepEqual(await verdictOf('--gtest_filter=None'), ['Failed']);
 });
 
@@ -74,14 +87,20 @@ test('a crash is incomplete, with its stack and its dump', async (t) => {
   assert.deepEqual(await texts(page, '.badge'), ['Crashed', 'Failed', 'Passed', 'Passed']);
   assert.match(await text(page, '.stack mark'), /return card->limit >= cents;/);
   await page.click('[data-view=run]');
-  const links = await page.locator('#run .attachments a').evaluateAll((all) => all.map((a) => a.href));
+  const links = await page
+    .locator('#run .attachments a')
+    .evaluateAll((all) => all.map((a) => a.href));
   assert.ok(links.length > 0 && links.every((link) => existsSync(fileURLToPath(link))));
 });
 
 test('a run in progress is incomplete, also without the script', async (t) => {
   const cwd = newFolder();
   const file = join(cwd, 'report.html');
-  const child = spawn(built('programs/shop'), reportOptions(file), { cwd, env: { HANG: '1' }, stdio: 'ignore' });
+  const child = spawn(built('programs/shop'), reportOptions(file), {
+    cwd,
+    env: { HANG: '1' },
+    stdio: 'ignore',
+  });
   const ended = once(child, 'exit');
   t.after(() => child.kill('SIGKILL') && ended);
   while (!existsSync(file) || !readFileSync(file, 'utf8').includes('during or after Checkout')) {
@@ -101,7 +120,12 @@ test('search and filters narrow the list, and outlive a reload', async (t) => {
   assert.deepEqual(await found('owner=billing'), ['Checkout.SendsAReceipt']);
   assert.deepEqual(await found('(nothing'), []);
   await found('checkout');
-  assert.deepEqual(await texts(page, '#filters button'), ['All 3', 'Failed 0', 'Skipped 1', 'Passed 2']);
+  assert.deepEqual(await texts(page, '#filters button'), [
+    'All 3',
+    'Failed 0',
+    'Skipped 1',
+    'Passed 2',
+  ]);
   await page.getByRole('button', { name: 'Skipped' }).click();
   await page.reload();
   assert.deepEqual(await names(page), ['Checkout.ReachesTheBank']);
@@ -109,12 +133,14 @@ test('search and filters narrow the list, and outlive a reload', async (t) => {
 
 test('sorting and grouping', async (t) => {
   const page = await open(t, staged);
-  const sorted = async (by) => page.selectOption('#sort', by).then(() => texts(page, '.test > summary .badge'));
+  const sorted = async (by) =>
+    page.selectOption('#sort', by).then(() => texts(page, '.test > summary .badge'));
   assert.deepEqual(await sorted('duration'), ['Timed out', 'Failed', 'Passed', 'Flaky']);
   assert.deepEqual(await sorted('name'), ['Failed', 'Passed', 'Timed out', 'Flaky']);
   assert.deepEqual(await sorted('start'), ['Failed', 'Flaky', 'Timed out', 'Passed']);
   assert.deepEqual(await sorted('outcome'), ['Timed out', 'Failed', 'Flaky', 'Passed']);
-  const groups = async (by) => page.selectOption('#group', by).then(() => texts(page, '.group > summary .name'));
+  const groups = async (by) =>
+    page.selectOption('#group', by).then(() => texts(page, '.group > summary .name'));
   assert.deepEqual(await groups('executable'), ['client', 'server']);
   assert.deepEqual(await groups('“Area”'), ['(none)', 'graphics']);
   assert.deepEqual(await groups('suite'), ['Net', 'Chart']);
@@ -123,7 +149,10 @@ test('sorting and grouping', async (t) => {
 
 test("a link opens one test, apart from another executable's of that name", async (t) => {
   const page = await open(t, staged);
-  const link = await page.getByText('Link to this test').last().evaluate((a) => a.href);
+  const link = await page
+    .getByText('Link to this test')
+    .last()
+    .evaluate((a) => a.href);
   await page.goto('about:blank');
   await page.goto(link);
   assert.deepEqual(await names(page), ['Chart.Draws']);
@@ -144,8 +173,12 @@ test('the keyboard searches, moves, opens and copies a command', async (t) => {
 });
 
 test('markup in names, messages and output stays text', async (t) => {
-  const markup = '<!--<script></script><script>alert(1)</script><img src=x onerror=alert(1)>"\'&amp;\u2028';
-  const page = await open(t, reportOf('programs/shop', { MARKUP: markup }, '--gtest_filter=*alert*'));
+  const markup =
+    '<!--<script></script><script>alert(1)</script><img src=x onerror=alert(1)>"\'&amp;\u2028';
+  const page = await open(
+    t,
+    reportOf('programs/shop', { MARKUP: markup }, '--gtest_filter=*alert*'),
+  );
   assert.deepEqual(await names(page), [`${markup}.${markup}`]);
   for (const part of ['.message', '.output', '.position', 'dd']) {
     assert.ok((await text(page, part)).includes(markup.trimEnd()), part);
@@ -172,11 +205,17 @@ test("attempts, labels, sanitizer reports and the run's facts are shown", async 
 
 test('images are inline, links lead to the files, and only source files are quoted', async (t) => {
   const page = await open(t, staged);
-  const widths = await page.locator('img').evaluateAll((images) =>
-    Promise.all(images.map((image) => image.decode().then(() => image.naturalWidth))));
+  const widths = await page
+    .locator('img')
+    .evaluateAll((images) =>
+      Promise.all(images.map((image) => image.decode().then(() => image.naturalWidth))),
+    );
   assert.deepEqual(widths, [24, 24, 24]);
   assert.ok(existsSync(fileURLToPath(await page.getByText('é #0?.SVG').evaluate((a) => a.href))));
-  assert.match(await text(page, '.attachments'), /huge.png 3.0 MiB · not shown.*gone.log No such file/);
+  assert.match(
+    await text(page, '.attachments'),
+    /huge.png 3.0 MiB · not shown.*gone.log No such file/,
+  );
   assert.ok(!readFileSync(staged, 'utf8').includes('hunter2'));
 });
 

@@ -27,7 +27,7 @@ function paletteColour(index) {
 function changePen(before, parameters) {
   let pen = { ...before };
   const codes = parameters.replace('::', ':').split(/[;:]/, 64).map(Number);
-  for (let code; (code = codes.shift()) !== undefined; ) {
+  for (let code; (code = codes.shift()) !== undefined;) {
     const layer = Math.floor(code / 10) % 3 === 0 ? 'color' : 'backgroundColor';
     if (code === 0) pen = {};
     else if (code === 1) pen.fontWeight = 'bold';
@@ -38,7 +38,9 @@ function changePen(before, parameters) {
     else if (code === 39 || code === 49) pen[layer] = '';
     else if (code === 38 || code === 48) {
       const isIndexed = codes.shift() === 5;
-      pen[layer] = isIndexed ? paletteColour(codes.shift() ?? 0) : `rgb(${codes.splice(0, 3).join()})`;
+      pen[layer] = isIndexed
+        ? paletteColour(codes.shift() ?? 0)
+        : `rgb(${codes.splice(0, 3).join()})`;
     } else if (code >= 30 && code < 48) pen[layer] = paletteColour(code % 10);
     else if (code >= 90 && code < 108) pen[layer] = paletteColour((code % 10) + 8);
   }

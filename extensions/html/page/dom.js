@@ -69,7 +69,11 @@ export function paged(items, makeItem) {
 /** @param {[string, Child][]} pairs Those without a value are left out. */
 export function definitions(pairs) {
   const given = pairs.filter(([, value]) => value !== undefined && value !== false);
-  return make('dl', '', given.flatMap(([key, value]) => [make('dt', '', key), make('dd', '', value)]));
+  return make(
+    'dl',
+    '',
+    given.flatMap(([key, value]) => [make('dt', '', key), make('dd', '', value)]),
+  );
 }
 
 /** @param {number} count */
@@ -99,5 +103,7 @@ export function formatDuration(microseconds) {
 /** @param {number} bytes */
 export function formatSize(bytes) {
   if (bytes < 1024) return plural(bytes, 'byte');
-  return bytes < 2 ** 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+  return bytes < 2 ** 20
+    ? `${(bytes / 1024).toFixed(1)} KiB`
+    : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 }

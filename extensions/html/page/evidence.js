@@ -26,10 +26,19 @@ function part(title, ...content) {
 function sourceView(run, { excerpt, line }) {
   const source = run.data.excerpts?.[(excerpt ?? 0) - 1];
   if (!source) return undefined;
-  const lines = source.text.slice(0, -1).split('\n').map((text, at) => {
-    const number = source.firstLine + at;
-    return make(number === line ? 'mark' : 'span', '', make('i', '', `${number}`), visible(text), '\n');
-  });
+  const lines = source.text
+    .slice(0, -1)
+    .split('\n')
+    .map((text, at) => {
+      const number = source.firstLine + at;
+      return make(
+        number === line ? 'mark' : 'span',
+        '',
+        make('i', '', `${number}`),
+        visible(text),
+        '\n',
+      );
+    });
   return make('pre', 'source', make('code', '', lines));
 }
 
@@ -39,10 +48,13 @@ function sourceView(run, { excerpt, line }) {
  */
 function failureView(run, failure) {
   const { omittedBefore, file, message = '' } = failure;
-  return make('div', 'failure',
+  return make(
+    'div',
+    'failure',
     omittedBefore ? make('p', 'faint', `${plural(omittedBefore, 'more failure')} left out.`) : '',
     file && make('p', 'position', formatPosition(failure)),
-    make('div', 'beside', colouredBlock('message', message), sourceView(run, failure)));
+    make('div', 'beside', colouredBlock('message', message), sourceView(run, failure)),
+  );
 }
 
 /**
@@ -52,9 +64,14 @@ function failureView(run, failure) {
 function frameView(run, frame) {
   const { name = '??', module, offset = 0, isInlined } = frame;
   const place = module ? `${module}+0x${offset.toString(16)}` : formatPosition(frame);
-  return make('li', '',
-    make('b', '', name), ' ', make('span', 'faint', place, isInlined && ' (inlined)'),
-    sourceView(run, frame));
+  return make(
+    'li',
+    '',
+    make('b', '', name),
+    ' ',
+    make('span', 'faint', place, isInlined && ' (inlined)'),
+    sourceView(run, frame),
+  );
 }
 
 /**
@@ -64,17 +81,24 @@ function frameView(run, frame) {
 export function streamView(title, stream) {
   if (stream === undefined) return undefined;
   if (typeof stream === 'string') return part(title, colouredBlock('output', stream));
-  return part(title, make('p', 'faint', `${formatSize(stream)} left out, to keep this page small.`));
+  return part(
+    title,
+    make('p', 'faint', `${formatSize(stream)} left out, to keep this page small.`),
+  );
 }
 
 /** @param {Attachment[]} [attachments] */
 export function attachmentsView(attachments) {
   const items = attachments?.map(({ name = '', link, description, size = 0, image, problem }) => {
     const facts = [description, (size > 0 || !problem) && formatSize(size), problem];
-    return make('li', '',
+    return make(
+      'li',
+      '',
       image && make('img', { src: image, alt: name }),
-      make('a', { href: link }, visible(name)), ' ',
-      make('span', 'faint', facts.filter(Boolean).join(' · ')));
+      make('a', { href: link }, visible(name)),
+      ' ',
+      make('span', 'faint', facts.filter(Boolean).join(' · ')),
+    );
   });
   return items && part('Attachments', make('ul', 'attachments', items));
 }
@@ -85,17 +109,36 @@ export function attachmentsView(attachments) {
  * @returns {Child[]}
  */
 export function evidenceView(run, evidence) {
-  const { failures = [], sanitizerReports, stack, omittedFrames, skipReason, properties } = evidence;
+  const {
+    failures = [],
+    sanitizerReports,
+    stack,
+    omittedFrames,
+    skipReason,
+    properties,
+  } = evidence;
   return [
     ...failures.map((failure) => failureView(run, failure)),
     skipReason && colouredBlock('message', skipReason),
-    stack && part('Stack',
-      make('ol', 'stack', stack.map((frame) => frameView(run, frame))),
-      omittedFrames ? make('p', 'faint', `${plural(omittedFrames, 'more frame')} left out.`) : ''),
-    sanitizerReports && part('Sanitizer reports', sanitizerReports.map((report) => failureView(run, report))),
+    stack &&
+      part(
+        'Stack',
+        make(
+          'ol',
+          'stack',
+          stack.map((frame) => frameView(run, frame)),
+        ),
+        omittedFrames ? make('p', 'faint', `${plural(omittedFrames, 'more frame')} left out.`) : '',
+      ),
+    sanitizerReports &&
+      part(
+        'Sanitizer reports',
+        sanitizerReports.map((report) => failureView(run, report)),
+      ),
     streamView('Standard output', evidence.output),
     streamView('Error output', evidence.errors),
     attachmentsView(evidence.attachments),
-    properties && part('Properties', definitions(properties.map(({ key = '', value = '' }) => [key, value]))),
+    properties &&
+      part('Properties', definitions(properties.map(({ key = '', value = '' }) => [key, value]))),
   ];
 }

@@ -2,7 +2,9 @@ import { byId } from './dom.js';
 
 /** @param {number} step */
 function focusRow(step) {
-  const rows = [...byId('list', HTMLElement).querySelectorAll('summary')].filter((row) => row.checkVisibility());
+  const rows = [...byId('list', HTMLElement).querySelectorAll('summary')].filter((row) =>
+    row.checkVisibility(),
+  );
   const current = document.activeElement?.closest('details')?.querySelector('summary');
   rows[current ? rows.indexOf(current) + step : 0]?.focus();
 }

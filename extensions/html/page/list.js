@@ -29,12 +29,16 @@ export class TestList {
     this.#groupings = groupingsOf(run);
     for (const [name, { keeps }] of filters) {
       if (!run.tests.some(keeps)) continue;
-      this.#buttons.set(name, make('button', { type: 'button', onclick: () => change('show', name) }));
+      this.#buttons.set(
+        name,
+        make('button', { type: 'button', onclick: () => change('show', name) }),
+      );
     }
     byId('filters', HTMLElement).append(...this.#buttons.values());
     for (const [name, { label }] of sorts) this.#sort.add(new Option(label, name));
     this.#group.add(new Option('No groups', ''));
-    for (const name of this.#groupings.keys()) this.#group.add(new Option(`Group by ${name}`, name));
+    for (const name of this.#groupings.keys())
+      this.#group.add(new Option(`Group by ${name}`, name));
     this.#search.oninput = () => change('q', this.#search.value);
     this.#sort.onchange = () => change('sort', this.#sort.value);
     this.#group.onchange = () => change('group', this.#group.value);
@@ -54,19 +58,24 @@ export class TestList {
       const button = this.#buttons.get(name);
       const isChosen = uid === null && name === (state.get('show') ?? 'all');
       if (!button && !isChosen) continue;
-      const kept = found.filter(keeps);
-      if (isChosen) tests = kept;
-      button?.replaceChildren(`${label} `, make('span', 'faint', formatCount(kept.length)));
+      if (isChosen && name !== 'all') tests = found.filter(keeps);
+      let count = 0;
+      for (let at = 0; at < found.length; ++at) if (keeps(found[at])) ++count;
+      button?.replaceChildren(`${label} `, make('span', 'faint', formatCount(count)));
       button?.setAttribute('aria-pressed', `${isChosen}`);
     }
     if (uid !== null) {
       const executable = state.get('in');
       tests = this.#run.tests.filter(
-        (test) => test.uid === uid && (executable === null || (test.executable.name ?? '') === executable));
+        (test) =>
+          test.uid === uid && (executable === null || (test.executable.name ?? '') === executable),
+      );
     }
     this.#showStatus(tests.length, uid);
     const keyOf = uid === null && this.#groupings.get(this.#group.value);
-    byId('list', HTMLElement).replaceChildren(keyOf ? this.#groups(tests, keyOf) : this.#rows(tests, uid !== null));
+    byId('list', HTMLElement).replaceChildren(
+      keyOf ? this.#groups(tests, keyOf) : this.#rows(tests, uid !== null),
+    );
   }
 
   /**
@@ -78,7 +87,8 @@ export class TestList {
     const status = byId('status', HTMLElement);
     status.hidden = count === total && total > 0;
     let text = `${formatCount(count)} of ${plural(total, 'result')}.`;
-    if (count === 0) text = uid === null ? 'No result matches.' : `This run has no result for ${uid}.`;
+    if (count === 0)
+      text = uid === null ? 'No result matches.' : `This run has no result for ${uid}.`;
     if (total === 0) status.replaceChildren('This run has no results.');
     else status.replaceChildren(`${text} `, make('a', { href: '#' }, 'Show all'));
   }
@@ -89,7 +99,8 @@ export class TestList {
    */
   #rows(tests, areLinked) {
     return paged(tests, (test, at) =>
-      testRow(this.#run, test, at < mostOpenRows && (areLinked || needsAttention(test))));
+      testRow(this.#run, test, at < mostOpenRows && (areLinked || needsAttention(test))),
+    );
   }
 
   /**
@@ -112,7 +123,12 @@ export class TestList {
         make('span', 'time', formatDuration(members.reduce((sum, test) => sum + test.duration, 0))),
       ];
       const makeRows = () => paged(members, (test) => testRow(this.#run, test, false));
-      return foldable('group', summary, makeRows, groups.size === 1 || (failed > 0 && at < mostOpenRows && members.length <= 20));
+      return foldable(
+        'group',
+        summary,
+        makeRows,
+        groups.size === 1 || (failed > 0 && at < mostOpenRows && members.length <= 20),
+      );
     });
   }
 }

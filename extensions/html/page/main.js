@@ -28,7 +28,8 @@ function showView() {
   if (shownHash === location.hash) return;
   shownHash = location.hash;
   const state = readState();
-  const view = tabs.map((tab) => tab.dataset.view).find((name) => name === state.get('view')) ?? 'tests';
+  const view =
+    tabs.map((tab) => tab.dataset.view).find((name) => name === state.get('view')) ?? 'tests';
   for (const tab of tabs) {
     tab.ariaCurrent = tab.dataset.view === view ? 'page' : null;
     byId(tab.dataset.view ?? '', HTMLElement).hidden = tab.dataset.view !== view;

@@ -7,19 +7,31 @@ import { linkTo } from './row.js';
 
 /** @param {Data} data */
 function formatStart({ start }) {
-  return start ? `${new Date(start / 1000).toISOString().slice(0, 19).replace('T', ' ')} UTC` : undefined;
+  return start
+    ? `${new Date(start / 1000).toISOString().slice(0, 19).replace('T', ' ')} UTC`
+    : undefined;
 }
 
 /** @param {Data} data */
 export function contextLine(data) {
   const { configuration, shard, machine, duration = 0 } = data;
-  const parts = [configuration, shard && `shard ${shard}`, machine, formatStart(data), formatDuration(duration)];
+  const parts = [
+    configuration,
+    shard && `shard ${shard}`,
+    machine,
+    formatStart(data),
+    formatDuration(duration),
+  ];
   return parts.filter(Boolean).join(' · ');
 }
 
 /** @param {NonNullable<Data['notes']>} notes */
 export function notesView(notes) {
-  const kinds = [['Note', 'skipped'], ['Warning', 'flaky'], ['Error', 'failed']];
+  const kinds = [
+    ['Note', 'skipped'],
+    ['Warning', 'flaky'],
+    ['Error', 'failed'],
+  ];
   return notes.map(({ severity = 0, text = '' }) => {
     const [word, style] = kinds[severity];
     return make('p', `note ${style}`, make('b', '', `${word} `), visible(text));
@@ -30,36 +42,55 @@ export function notesView(notes) {
 export function proportionsView({ tests, data }) {
   const counts = { failed: 0, flaky: 0, passed: 0, skipped: 0, unrun: data.notRun ?? 0 };
   for (const test of tests) ++counts[test.status.style];
-  const parts = Object.entries(counts).filter(([, count]) => count > 0).map(([style, count]) => {
-    const element = make('span', style);
-    element.style.flexGrow = `${count}`;
-    return element;
-  });
+  const parts = Object.entries(counts)
+    .filter(([, count]) => count > 0)
+    .map(([style, count]) => {
+      const element = make('span', style);
+      element.style.flexGrow = `${count}`;
+      return element;
+    });
   return make('div', 'proportions', parts);
 }
 
 /** @param {Run} run */
 export function slowestView(run) {
-  const slowest = run.tests.slice().sort((a, b) => b.duration - a.duration).slice(0, 15);
+  const slowest = run.tests
+    .slice()
+    .sort((a, b) => b.duration - a.duration)
+    .slice(0, 15);
   const rows = slowest.map((test) => {
     const bar = make('span', '');
     bar.style.width = `${(100 * test.duration) / (slowest[0].duration || 1)}%`;
-    return make('li', test.status.style,
+    return make(
+      'li',
+      test.status.style,
       make('a', { className: 'name', href: linkTo(run, test) }, visible(test.uid)),
       make('span', 'meter', bar),
-      make('span', 'time', formatDuration(test.duration)));
+      make('span', 'time', formatDuration(test.duration)),
+    );
   });
-  return make('div', '',
+  return make(
+    'div',
+    '',
     make('h2', '', 'Slowest tests', make('a', { href: '#sort=duration' }, 'All by duration')),
-    make('ol', 'slowest', rows));
+    make('ol', 'slowest', rows),
+  );
 }
 
 /** @param {Run} run */
 export function runView({ data, tests }) {
-  const executables = (data.executables ?? []).map(({ name, path, framework, compiler, architecture }) =>
-    make('div', '', `${path ?? name ?? ''} `,
-      make('span', 'faint', [framework, compiler, architecture].filter(Boolean).join(' · '))));
-  return make('div', 'body',
+  const executables = (data.executables ?? []).map(
+    ({ name, path, framework, compiler, architecture }) =>
+      make(
+        'div',
+        '',
+        `${path ?? name ?? ''} `,
+        make('span', 'faint', [framework, compiler, architecture].filter(Boolean).join(' · ')),
+      ),
+  );
+  return make(
+    'div',
+    'body',
     definitions([
       ['Started', formatStart(data)],
       ['Duration', formatDuration(data.duration ?? 0)],
@@ -75,5 +106,6 @@ export function runView({ data, tests }) {
     ]),
     notesView(data.notes ?? []),
     attachmentsView(data.attachments),
-    streamView('Output outside tests', data.output));
+    streamView('Output outside tests', data.output),
+  );
 }

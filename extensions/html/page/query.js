@@ -3,7 +3,7 @@ import { noDetails, rankOf } from './data.js';
 
 /**
  * @import {Details, Run, Test} from './data.js'
- * @typedef {{test: Test, text: string}} Entry A test, and what a search looks at.
+ * @typedef {{test: Test, at: number, text: string}} Entry A test, and what a search looks at.
  */
 
 /** @type {[string, {label: string, keeps: (test: Test) => boolean}][]} */
@@ -13,7 +13,13 @@ export const filters = [
   ['flaky', { label: 'Flaky', keeps: ({ status }) => status.style === 'flaky' }],
   ['sanitizer', { label: 'Sanitizer', keeps: ({ details }) => 'sanitizerReports' in details }],
   ['skipped', { label: 'Skipped', keeps: ({ status }) => status.style === 'skipped' }],
-  ['passed', { label: 'Passed', keeps: ({ status }) => status.style === 'passed' || status.style === 'flaky' }],
+  [
+    'passed',
+    {
+      label: 'Passed',
+      keeps: ({ status }) => status.style === 'passed' || status.style === 'flaky',
+    },
+  ],
 ];
 
 /** @type {Map<string, {label: string, compare: (a: Test, b: Test) => number}>} */
@@ -46,15 +52,20 @@ export function groupingsOf(run) {
   groupings.set('duration', durationBand);
   groupings.set('host', (test) => `Host ${test.host}`);
   if (run.data.details.some((details) => details.labels)) {
-    groupings.set('label', (test) => test.details.labels?.map((label) => label.split(':')[0]).join(', '));
+    groupings.set('label', (test) =>
+      test.details.labels?.map((label) => label.split(':')[0]).join(', '),
+    );
   }
   const mostGroupings = 30;
   for (const { traits = [], properties = [] } of run.data.details) {
     for (const { key = '' } of [...traits, ...properties]) {
       if (groupings.size === mostGroupings) return groupings;
-      groupings.set(`“${key}”`, ({ details }) =>
-        details.traits?.find((trait) => trait.key === key)?.value ??
-        details.properties?.find((property) => property.key === key)?.value);
+      groupings.set(
+        `“${key}”`,
+        ({ details }) =>
+          details.traits?.find((trait) => trait.key === key)?.value ??
+          details.properties?.find((property) => property.key === key)?.value,
+      );
     }
   }
   return groupings;
@@ -67,7 +78,10 @@ export function groupingsOf(run) {
 function searchedText(details) {
   const { failures = [], sanitizerReports = [], traits = [], properties = [] } = details;
   const texts = [
-    details.skipReason, details.output, details.errors, details.labels?.join('\n'),
+    details.skipReason,
+    details.output,
+    details.errors,
+    details.labels?.join('\n'),
     ...[...failures, ...sanitizerReports].map((failure) => failure.message),
     ...[...traits, ...properties].map(({ key = '', value = '' }) => `${key}=${value}`),
     details.stack?.map((frame) => frame.name).join('\n'),
@@ -86,7 +100,7 @@ export class Index {
 
   /** @param {Test[]} tests */
   constructor(tests) {
-    this.#entries = tests.map((test) => ({ test, text: '' }));
+    this.#entries = tests.map((test, at) => ({ test, at, text: '' }));
   }
 
   /** @param {Entry} entry */
@@ -99,7 +113,8 @@ export class Index {
   /** @param {string} sort */
   #inOrder(sort) {
     const compare = sorts.get(sort)?.compare ?? (() => 0);
-    const order = this.#orders.get(sort) ?? this.#entries.slice().sort((a, b) => compare(a.test, b.test));
+    const order =
+      this.#orders.get(sort) ?? this.#entries.slice().sort((a, b) => compare(a.test, b.test));
     this.#orders.set(sort, order);
     return order;
   }
@@ -122,10 +137,18 @@ export class Index {
    * @param {string} sort
    */
   find(search, sort) {
-    let entries = this.#inOrder(sort);
-    for (const [, minus, phrase, word] of search.toLowerCase().matchAll(/(-?)(?:"([^"]+)"?|(\S+))/g)) {
-      entries = entries.filter((entry) => Index.#textOf(entry).includes(phrase ?? word) === !minus);
+    let matches = new Uint8Array(this.#entries.length).fill(1);
+    for (const [, minus, phrase, word] of search
+      .toLowerCase()
+      .matchAll(/(-?)(?:"([^"]+)"?|(\S+))/g)) {
+      // In the order of memory, which is faster than any other.
+      matches = matches.map((matched, at) =>
+        Number(matched && Index.#textOf(this.#entries[at]).includes(phrase ?? word) === !minus),
+      );
     }
-    return entries.map((entry) => entry.test);
+    /** @type {Test[]} */
+    const found = [];
+    for (const { test, at } of this.#inOrder(sort)) if (matches[at]) found.push(test);
+    return found;
   }
 }

@@ -60,7 +60,12 @@ function attemptsView(run, { details: { attempts = [] }, status }) {
       make('span', 'time', formatDuration(attempt.duration ?? 0)),
     ];
     const makeBody = () => make('div', 'body', evidenceView(run, attempt));
-    return foldable(`attempt ${ending.style}`, summary, makeBody, index === 0 && status.style === 'flaky');
+    return foldable(
+      `attempt ${ending.style}`,
+      summary,
+      makeBody,
+      index === 0 && status.style === 'flaky',
+    );
   };
   return attempts.length > 0 && make('div', 'rows', attempts.map(attemptView));
 }
@@ -76,13 +81,19 @@ function bodyView(run, test) {
     test.host > 0 && `host ${test.host}`,
     ...traits.map(({ key = '', value = '' }) => `${key}: ${value}`),
   ];
-  return make('div', 'body',
+  return make(
+    'div',
+    'body',
     evidenceView(run, test.details),
     attemptsView(run, test),
     rerun && commandView(rerun),
-    make('p', 'faint facts',
+    make(
+      'p',
+      'faint facts',
       make('span', '', facts.filter(Boolean).join(' · ')),
-      make('a', { href: linkTo(run, test) }, 'Link to this test')));
+      make('a', { href: linkTo(run, test) }, 'Link to this test'),
+    ),
+  );
 }
 
 /**

@@ -34,11 +34,21 @@ export class Timeline {
     /** @type {(label: string, factor: number) => HTMLElement} */
     const zoomButton = (label, factor) =>
       make('button', { type: 'button', onclick: () => this.#zoom(factor, 0.5) }, label);
-    this.element = make('div', 'timeline',
-      make('h2', '', 'Timeline',
+    this.element = make(
+      'div',
+      'timeline',
+      make(
+        'h2',
+        '',
+        'Timeline',
         make('span', 'faint', `${plural(hostCount, 'host')} in ${plural(lanes.length, 'lane')}`),
-        zoomButton('Zoom in', 0.5), zoomButton('Zoom out', 2)),
-      lanes.length > 0 ? [this.#canvas, this.#readout] : make('p', 'faint', 'No test has a known start.'));
+        zoomButton('Zoom in', 0.5),
+        zoomButton('Zoom out', 2),
+      ),
+      lanes.length > 0
+        ? [this.#canvas, this.#readout]
+        : make('p', 'faint', 'No test has a known start.'),
+    );
     this.#listen();
   }
 
@@ -91,15 +101,22 @@ export class Timeline {
     const lane = this.#lanes[Math.floor((offsetY - axisHeight) / this.#laneHeight)] ?? [];
     const reach = leastFailureWidth * pixel;
     const near = lane.filter((bar) => bar.start - reach <= time && time <= bar.end + reach);
-    return near.find((bar) => bar.status.style === 'failed') ?? near.find((bar) => time <= bar.end) ?? near[0];
+    return (
+      near.find((bar) => bar.status.style === 'failed') ??
+      near.find((bar) => time <= bar.end) ??
+      near[0]
+    );
   }
 
   /** @param {Bar} [bar] */
   #describe(bar) {
     this.#canvas.style.cursor = bar ? 'pointer' : '';
     if (!bar) return this.#readout.replaceChildren(timelineHint);
-    this.#readout.replaceChildren(badge(bar.status), make('span', 'name', visible(bar.test.uid)),
-      `${formatDuration(bar.end - bar.start)}, on host ${bar.host} at ${formatDuration(bar.start)}`);
+    this.#readout.replaceChildren(
+      badge(bar.status),
+      make('span', 'name', visible(bar.test.uid)),
+      `${formatDuration(bar.end - bar.start)}, on host ${bar.host} at ${formatDuration(bar.start)}`,
+    );
   }
 
   draw() {
@@ -113,7 +130,8 @@ export class Timeline {
     context.textBaseline = 'middle';
     this.#drawAxis(context, width, height);
     // Failures come last, so that nothing covers them.
-    for (const style of ['passed', 'skipped', 'flaky', 'failed']) this.#drawBars(context, width, style);
+    for (const style of ['passed', 'skipped', 'flaky', 'failed'])
+      this.#drawBars(context, width, style);
   }
 
   /** @param {string} name One of the theme's colours, which a canvas cannot resolve by itself. */
@@ -157,12 +175,23 @@ export class Timeline {
       let painted = -1;
       for (const { status, start, end, test } of bars) {
         if (status.style !== style || end < this.#from || start > this.#from + this.#span) continue;
-        const left = Math.max(0, Math.min(width - leastWidth, Math.floor((start - this.#from) * scale)));
-        const right = Math.max(left + leastWidth, Math.floor(Math.min((end - this.#from) * scale, width)) - 1);
+        const left = Math.max(
+          0,
+          Math.min(width - leastWidth, Math.floor((start - this.#from) * scale)),
+        );
+        const right = Math.max(
+          left + leastWidth,
+          Math.floor(Math.min((end - this.#from) * scale, width)) - 1,
+        );
         if (right <= painted) continue;
         painted = right;
         context.fillRect(left, top, right - left, height);
-        if (height < 14 || right - left < 40 || context.measureText(test.uid).width > right - left - 10) continue;
+        if (
+          height < 14 ||
+          right - left < 40 ||
+          context.measureText(test.uid).width > right - left - 10
+        )
+          continue;
         context.fillStyle = style === 'failed' ? '#fff' : '#000';
         context.fillText(test.uid, left + 5, top + height / 2);
         context.fillStyle = colour;
