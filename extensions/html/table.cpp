@@ -15,7 +15,7 @@ struct Place {
   std::string_view file;
   bool starts_uid = false;  ///< The suite and a dot.
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 Place place_of(const Test& test) {
