@@ -103,19 +103,20 @@ class CtrfReader {
   }
 
   bool keeps(int depth, Json::parse_event_t event, const Json& parsed) {
-    using enum Json::parse_event_t;
+    using Step = Json::parse_event_t;
     constexpr int deepest = 200;
     if (depth > deepest) {
       reading_.fail(cursor_.offset() - 1, fmt::format("values nest more than {} deep", deepest));
     }
-    if (event == key && depth == 1) in_results_ = parsed == "results";
-    if (event == key && depth <= 2) in_tests_ = in_results_ && depth == 2 && parsed == "tests";
-    if (!in_tests_ || depth != 3 || event == key) return true;
-    if (event == object_start) {
+    if (event == Step::key && depth == 1) in_results_ = parsed == "results";
+    if (event == Step::key && depth <= 2)
+      in_tests_ = in_results_ && depth == 2 && parsed == "tests";
+    if (!in_tests_ || depth != 3 || event == Step::key) return true;
+    if (event == Step::object_start) {
       offset_ = cursor_.offset() - 1;
       return true;
     }
-    if (event != object_end) reading_.fail(cursor_.offset() - 1, "a test must be an object");
+    if (event != Step::object_end) reading_.fail(cursor_.offset() - 1, "a test must be an object");
     read_test(parsed);
     return false;
   }

@@ -83,9 +83,9 @@ std::vector<Failure> parse_failures(std::string_view text) {
 void add_message(Result& result, std::string_view message, std::string_view trace) {
   if (message.empty() && trace.empty()) return;
   Evidence& evidence = result.edit_evidence();
-  for (auto label = evidence.labels.rbegin(); label != evidence.labels.rend(); ++label) {
-    if (message.starts_with("[" + *label + "] ")) message.remove_prefix(label->size() + 3);
-  }
+  std::string labels;
+  for (const std::string& label : evidence.labels) labels.insert(0, "[" + label + "] ");
+  if (message.starts_with(labels)) message.remove_prefix(labels.size());
   if (!is_failure(result.outcome)) {
     if (result.outcome == Outcome::skipped) evidence.skip_reason = message;
     return;
