@@ -59,6 +59,27 @@ struct TestCase {
   std::size_t trait_count = 0;
 };
 
+/// What a controller must know to hand out a test.
+struct Offer {
+  bool shares_fixture = false;  ///< Its suite has a set-up or tear-down of its own.
+  bool is_disabled = false;     ///< It will only be reported as skipped.
+};
+
+/// What the framework's flags ask of the whole run.
+struct Terms {
+  int rounds = 1;  ///< Negative for ever.
+  bool stops_at_failure = false;
+  /// Makes a check that the framework does at exit fail, such as that for leaked mocks. Tests get
+  /// forked processes only if that check still works there. Null if there is none.
+  void (*fail_check_at_exit)() = nullptr;
+};
+
+/// Tests to run, by their places among the selected ones. Valid until the next is asked for.
+struct Assignment {
+  const std::uint32_t* tests = nullptr;
+  std::size_t count = 0;
+};
+
 enum class Ending : std::uint8_t { passed, skipped, failed };
 
 /// An adapter's link to the controller. Any thread may call it. In a forked copy of the host, and
@@ -78,15 +99,35 @@ class Host {
   [[nodiscard]] bool is_relayed_to_terminal() const noexcept;
   /// The controller wants each test passed to `list`, and none run.
   [[nodiscard]] bool lists_only() const noexcept;
-  /// False if `selects` is true for every test.
+  /// False if `selects` and `is_in_shard` are true for every test.
   [[nodiscard]] bool has_selection() const noexcept;
   /// Ask about every test, then call `selection_is_valid`.
   [[nodiscard]] bool selects(const TestCase& test) noexcept;
+  [[nodiscard]] bool is_in_shard(const TestCase& test) noexcept;
   /// False if a uid matched no test. The controller has been told; run nothing.
   [[nodiscard]] bool selection_is_valid() noexcept;
   /// Enough tests have failed. Start no more, but tear down as usual.
   [[nodiscard]] bool should_stop() const noexcept;
 
+  /// No host has run tests before. Only this one says what holds for the whole run.
+  [[nodiscard]] bool is_first() const noexcept;
+  /// From 1 to 99999, and the same in every host of a run, so that they shuffle alike.
+  [[nodiscard]] int seed() const noexcept;
+
+  /// Instead of running the framework's loop: `offer` each selected test if `wants_offers`, then
+  /// run what `await_assignment` returns until that is empty. Write no report of the framework's.
+  [[nodiscard]] bool takes_assignments() const noexcept;
+  [[nodiscard]] bool wants_offers() const noexcept;
+  void offer(const TestCase& test, Offer offer) noexcept;
+  /// Make the first call before anything is set up: it may return in forked copies.
+  [[nodiscard]] Assignment await_assignment(const Terms& terms) noexcept;
+  /// Ask once before each assigned test. If false, the rest has gone to another host.
+  [[nodiscard]] bool may_start() noexcept;
+  /// This process was forked for one assignment. End it with `exit(finish(code))`.
+  [[nodiscard]] bool is_isolated_copy() const noexcept;
+
+  /// Tells the user something about the run.
+  void inform(std::string_view text) noexcept;
   void list(const TestCase& test) noexcept;
   /// Announces `count` more results to come. A shard may be empty if the others are not.
   void plan(std::size_t count, std::size_t in_other_shards = 0) noexcept;
@@ -123,5 +164,9 @@ class Host {
 /// For a ready-made `main` to call ahead of the program's static initialisers, from a function
 /// marked `[[gnu::constructor(102)]]`. Where it is safe, the controller splits off here already.
 void become_host_early(const Framework& framework, int argc, char** argv) noexcept;
+
+/// Call from a static initialiser of the adapter. An isolated copy's `exit` stops at this point, so
+/// that it leaves alone the tests' static objects, which the next copy needs.
+void place_exit_fence() noexcept;
 
 }  // namespace proctor

@@ -6,7 +6,9 @@
 #include <proctor/run.hpp>
 #include <proctor/version.hpp>
 #include <string>
+#include <string_view>
 #include <variant>
+#include <vector>
 
 namespace proctor {
 inline namespace PROCTOR_ABI {
@@ -17,6 +19,14 @@ class Output;
 
 /// The first event, before any host starts.
 struct RunStarted {};
+
+struct HostStarted {
+  int host;
+  int pid;
+  /// It runs the tests that the controller hands it, and so prints no console and writes no report
+  /// of the framework's.
+  bool takes_assignments;
+};
 
 struct TestListed {
   const Test& test;
@@ -37,6 +47,14 @@ struct ResultAdded {
 struct HostHeld {
   Process& process;
   Evidence& evidence;  ///< Of the test or phase that was running.
+};
+
+/// A test or phase has exceeded its time limit. Its processes are ended next.
+struct HostHung {
+  int host;
+  std::string_view uid;
+  const std::vector<Process*>& processes;  ///< The one that runs the test, then its descendants.
+  Evidence& evidence;
 };
 
 /// A host ended before it finished, or failed after its last test. Not sent for a cancellation.
@@ -76,9 +94,9 @@ struct RunFinishing {};
 /// The last event. Reports are written and the verdict is final.
 struct RunFinished {};
 
-using Event = std::variant<RunStarted, TestListed, TestStarted, ResultAdded, HostHeld, HostDied,
-                           FrameworkReportPlanned, GroupPropertyRecorded, ArtifactAdded, NoteAdded,
-                           Tick, RunFinishing, RunFinished>;
+using Event = std::variant<RunStarted, HostStarted, TestListed, TestStarted, ResultAdded, HostHeld,
+                           HostHung, HostDied, FrameworkReportPlanned, GroupPropertyRecorded,
+                           ArtifactAdded, NoteAdded, Tick, RunFinishing, RunFinished>;
 
 /// Receives every event, in order, in the controller. An exception fails the run with its message.
 class Observer {

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <proctor/result.hpp>
+#include <proctor/run.hpp>
 #include <proctor/version.hpp>
 #include <string>
+#include <vector>
 
 namespace proctor {
 inline namespace PROCTOR_ABI {
@@ -13,7 +17,11 @@ struct Judgement {
   bool excused = false;
 };
 
-/// Judges each result before any observer sees it.
+struct Retry {
+  std::vector<std::size_t> results{};  ///< Places of failed tests in `RunFacts::results`.
+  Duration delay{};
+};
+
 class Policy {
  public:
   Policy() = default;
@@ -21,7 +29,15 @@ class Policy {
   Policy& operator=(const Policy&) = delete;
   virtual ~Policy() = default;
 
-  [[nodiscard]] virtual Judgement judge(const Result& result) = 0;
+  /// Called for each result before any observer sees it.
+  [[nodiscard]] virtual Judgement judge(const Result& /*result*/) { return {}; }
+  /// For every test and phase. The shortest of all limits holds.
+  [[nodiscard]] virtual std::optional<Duration> time_limit() const { return std::nullopt; }
+  /// Whether `retry` is to be called. It also makes the run go on after a crash by default.
+  [[nodiscard]] virtual bool may_retry() const { return false; }
+  /// Called when all tests have had `attempts` attempts or need no more, until it returns none.
+  /// Each test that it returns runs again in a fresh process.
+  [[nodiscard]] virtual Retry retry(Run& /*run*/, int /*attempts*/) { return {}; }
 };
 
 }  // namespace PROCTOR_ABI

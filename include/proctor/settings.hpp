@@ -17,6 +17,19 @@ inline namespace PROCTOR_ABI {
 /// Whose conventions hold for the console and the exit code.
 enum class Dialect : std::uint8_t { platform, framework };
 
+/// What gets a fresh process.
+enum class Isolation : std::uint8_t { none, suite, test };
+
+/// An entry of `tests` in a config file.
+struct TestRule {
+  std::string match{};  ///< Patterns as in `--gtest_filter`.
+  std::optional<std::chrono::milliseconds> timeout{};
+  std::optional<int> retries{};
+  std::optional<Isolation> isolation{};
+  std::optional<std::vector<std::string>> locks{};
+  std::optional<bool> exclusive{};
+};
+
 /// The options in force, already validated. Each accessor falls back to `Option::fallback`.
 class Settings {
  public:
@@ -31,6 +44,11 @@ class Settings {
   [[nodiscard]] const std::vector<std::string>& texts(const Option& option) const;
   [[nodiscard]] std::optional<std::int64_t> integer(const Option& option) const;
   [[nodiscard]] std::optional<std::chrono::milliseconds> duration(const Option& option) const;
+
+  /// Later ones win.
+  [[nodiscard]] const std::vector<TestRule>& test_rules() const;
+  /// The rules that match `uid`, as one. What it leaves unset is up to the options.
+  [[nodiscard]] TestRule rule_for(std::string_view uid) const;
 
   [[nodiscard]] Dialect dialect() const;
   /// Absolute. It is created when something is first written there.

@@ -53,8 +53,8 @@ function(proctor_link_googletest)
 endfunction()
 
 proctor_add_adapter(gtest
-  gtest/adapter/listener.cpp gtest/adapter/own_report.cpp gtest/adapter/run.cpp
-  gtest/adapter/selection.cpp)
+  gtest/adapter/assignments.cpp gtest/adapter/exit_check.cpp gtest/adapter/listener.cpp
+  gtest/adapter/own_report.cpp gtest/adapter/run.cpp gtest/adapter/selection.cpp)
 proctor_add_adapter(gtest_main gtest/adapter/gtest_main.cpp)
 proctor_add_adapter(gmock_main gtest/adapter/gmock_main.cpp)
 

@@ -25,7 +25,9 @@ std::size_t CapturedStream::receive() {
 void CapturedStream::assign(std::uint64_t offset) {
   while (assigned_ < offset && (assigned_ < received_ || receive() > 0)) {
     const std::size_t count = std::min(offset, received_) - assigned_;
-    current_.append({buffer_.data() + buffer_.size() - (received_ - assigned_), count});
+    const std::string_view bytes{buffer_.data() + buffer_.size() - (received_ - assigned_), count};
+    current_.append(bytes);
+    if (is_watched_) sanitizers_.read(bytes);
     assigned_ += count;
   }
 }

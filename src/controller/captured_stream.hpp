@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "controller/sanitizer_watch.hpp"
 #include "journal/reader.hpp"
 #include "os/channel.hpp"
 #include "state/run_state.hpp"
@@ -33,6 +34,9 @@ class CapturedStream {
   }
   /// What the current test or phase has printed.
   [[nodiscard]] Excerpt& current() { return current_; }
+  /// Sanitizers print to standard error.
+  void watch_for_sanitizers() { is_watched_ = true; }
+  [[nodiscard]] SanitizerWatch& sanitizers() { return sanitizers_; }
   [[nodiscard]] os::Channel& channel() { return channel_; }
 
  private:
@@ -46,6 +50,8 @@ class CapturedStream {
   std::uint64_t received_ = 0;
   std::uint64_t assigned_ = 0;
   Excerpt current_{output_limit};
+  bool is_watched_ = false;
+  SanitizerWatch sanitizers_;
 };
 
 }  // namespace proctor

@@ -6,6 +6,7 @@
 #include "controller/limits.hpp"
 #include "os/system.hpp"
 #include "settings/core_options.hpp"
+#include "settings/state.hpp"
 #include "state/attachments.hpp"
 #include "terminal/reporters.hpp"
 #include "terminal/rerun_line.hpp"
@@ -30,6 +31,7 @@ RunFacts first_facts(const Invocation& invocation, std::string program,
           .user = os::user_name(),
           .configuration = std::string{settings.text(options::configuration)},
           .results_directory = settings.results_directory(),
+          .shard = settings.state().shard,
           .executables = {invocation.executable},
           .rerun_command = [rerun](const Test& test) { return rerun.for_test(test.uid); }};
 }
@@ -41,19 +43,32 @@ Controller::Controller(const Invocation& invocation, std::string program, Loaded
     : loaded_{std::move(loaded)},
       placement_{placement},
       console_{console},
-      run_{first_facts(invocation, std::move(program), loaded_)} {
-  add_own_observers(invocation);
+      run_{first_facts(invocation, std::move(program), loaded_)},
+      seed_{static_cast<int>(run_.facts().start.time_since_epoch().count() / 1000 % 99'999 + 1)} {
+  add_console();
   for (const Extension* extension : invocation.extensions) plugins_.attach(*extension, settings());
   if (const Extension* adapter = invocation.framework.extension) {
     plugins_.attach(*adapter, settings());
+  }
+  if (settings().boolean(options::fail_on_sanitizer_report)) run_.require(Need::output);
+  if (run_.may_retry()) run_.require(Need::results);
+  // Its failure must wait until no earlier run's report is left.
+  std::exception_ptr without_log;
+  try {
+    if (settings().boolean(options::diagnostic)) {
+      plugins_.observe(make_diagnostic_log(settings(), info_text(invocation, loaded_)));
+    }
+  } catch (const std::exception&) {
+    without_log = std::current_exception();
   }
   run_.emit(RunStarted{});
   for (const std::string& warning : loaded_.warnings) run_.add_note(Severity::warning, warning);
   prepare_results_directory();
   reports_.begin();
+  if (without_log) std::rethrow_exception(without_log);
 }
 
-void Controller::add_own_observers(const Invocation& invocation) {
+void Controller::add_console() {
   if (settings().has(options::list_tests)) {
     run_.require(Need::output);
     plugins_.observe(make_list_reporter(console_, settings()));
@@ -61,9 +76,6 @@ void Controller::add_own_observers(const Invocation& invocation) {
     plugins_.observe(make_framework_reporter(console_, settings()));
   } else {
     plugins_.observe(make_platform_reporter(console_, settings(), placement_ != Placement::hosts));
-  }
-  if (settings().boolean(options::diagnostic)) {
-    plugins_.observe(make_diagnostic_log(settings(), info_text(invocation, loaded_)));
   }
 }
 
@@ -91,6 +103,13 @@ Orders Controller::orders() const {
                 .tree_filter = std::string{settings().text(options::treenode_filter)},
                 .executable_name = run_.facts().executables.front().name};
   orders.attachment_folder = attachment_folder(run_.facts()).string();
+  orders.seed = seed_;
+  orders.marks_processes =
+      settings().dialect() == Dialect::platform && placement_ == Placement::hosts;
+  if (const auto& shard = run_.facts().shard) {
+    orders.shard_index = shard->index - 1;
+    orders.shard_count = shard->count;
+  }
   orders.shows_framework_console = settings().dialect() == Dialect::framework && !orders.lists_only;
   if (run_.needs(Need::output) && placement_ != Placement::under_debugger) {
     // Two pipes would lose the order of lines that are bound for one file.
@@ -109,24 +128,26 @@ std::filesystem::path Controller::make_host_directory(bool is_required) {
       keeps_evidence_ ? settings().results_directory() : limits::scratch_directory(), ".proctor-"));
 }
 
-std::unique_ptr<HostMonitor> Controller::monitor(const Orders& orders,
-                                                 std::filesystem::path directory) {
-  return std::make_unique<HostMonitor>(
-      run_, console_,
-      HostMonitor::Plan{.number = ++host_count_,
-                        .orders = orders,
-                        .directory = std::move(directory),
-                        .in_process = placement_ != Placement::hosts});
+std::unique_ptr<HostMonitor> Controller::monitor(HostMonitor::Plan plan) {
+  plan.number = ++host_count_;
+  plan.in_process = placement_ != Placement::hosts;
+  plan.fails_on_sanitizer_report = settings().boolean(options::fail_on_sanitizer_report);
+  return std::make_unique<HostMonitor>(run_, console_, plan);
 }
 
-void Controller::keep_time(HostMonitor& monitor) {
+void Controller::keep_time(std::span<HostMonitor* const> monitors) {
   const auto now = std::chrono::steady_clock::now();
   // A test under a debugger may stop at any moment, so nothing may wait to be printed.
   if (now - last_tick_ < tick_period && placement_ != Placement::under_debugger) return;
   last_tick_ = now;
-  monitor.timeline().settle(current_time() - tick_period);
+  for (HostMonitor* monitor : monitors) monitor->timeline().settle(current_time() - tick_period);
   run_.emit(Tick{});
-  if (reports_.is_due()) reports_.refresh_if_due(monitor.timeline().activity());
+  if (!reports_.is_due()) return;
+  std::string activity;
+  for (HostMonitor* monitor : monitors) {
+    activity.append(activity.empty() ? "" : ", ").append(monitor->timeline().activity());
+  }
+  reports_.refresh_if_due(activity.empty() ? "a pause between hosts" : activity);
 }
 
 Conclusion Controller::judge_run() {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "controller/host_monitor.hpp"
@@ -34,10 +35,10 @@ class Controller {
   /// A directory for the next host to share. Unless `is_required`, it is made, and not empty, only
   /// when the run has evidence to keep on disk.
   [[nodiscard]] std::filesystem::path make_host_directory(bool is_required);
-  [[nodiscard]] std::unique_ptr<HostMonitor> monitor(const Orders& orders,
-                                                     std::filesystem::path directory);
+  /// Completes the plan from the settings.
+  [[nodiscard]] std::unique_ptr<HostMonitor> monitor(HostMonitor::Plan plan);
   /// Gives observers their tick, and refreshes the reports, if it is time.
-  void keep_time(HostMonitor& monitor);
+  void keep_time(std::span<HostMonitor* const> monitors);
   /// Writes the reports and the summary.
   [[nodiscard]] Conclusion finish();
 
@@ -49,7 +50,7 @@ class Controller {
   [[nodiscard]] const Plugins& plugins() const { return plugins_; }
 
  private:
-  void add_own_observers(const Invocation& invocation);
+  void add_console();
   void prepare_results_directory();
   /// Sets the verdict. Each step of finishing can fail, and so change it.
   Conclusion judge_run();
@@ -63,6 +64,7 @@ class Controller {
   bool keeps_evidence_ = false;
   std::vector<std::filesystem::path> host_directories_;
   int host_count_ = 0;
+  int seed_;
   std::chrono::steady_clock::time_point last_tick_ = std::chrono::steady_clock::now();
 };
 

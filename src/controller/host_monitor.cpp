@@ -3,6 +3,7 @@
 #include <array>
 #include <system_error>
 
+#include "os/descendants.hpp"
 #include "os/held_process.hpp"
 
 namespace proctor {
@@ -33,7 +34,15 @@ HostMonitor::HostMonitor(RunState& run, Console& console, const Plan& plan)
                                                : os::create_memory_file("proctor-journal"))
                                  .get()))},
       streams_{open_streams(plan)},
-      timeline_{run, plan.number, streams_, plan.orders.shows_framework_console} {
+      timeline_{run,
+                streams_,
+                {.host = plan.number,
+                 .has_framework_console = plan.orders.shows_framework_console,
+                 .fails_on_sanitizer_report = plan.fails_on_sanitizer_report,
+                 .hooks = plan.hooks}},
+      number_{plan.number},
+      death_ends_run_{plan.death_ends_run},
+      takes_assignments_{!plan.orders.desk.empty()} {
   if (!journal_is_kept_) journal_path_ = os::path_of_descriptor(journal_.file().get());
 }
 
@@ -62,7 +71,24 @@ HostLink HostMonitor::link() const {
 }
 
 void HostMonitor::host_has_started() {
-  for (CapturedStream& stream : streams_) stream.channel().close_host_end();
+  for (CapturedStream& stream : streams_) {
+    pipes_.push_back(os::identify(stream.channel().host_end()));
+    stream.channel().close_host_end();
+  }
+}
+
+void HostMonitor::apply(const journal::Record& record) {
+  if (has_timed_out_) return;
+  timeline_.apply(record);
+  if (const auto* ended = std::get_if<journal::CopyEnded>(&record)) {
+    const auto status =
+        ended->signal != 0 ? ExitStatus{Signalled{ended->signal}} : Exited{ended->exit_code};
+    if (!judge({ended->pid, status, ended->ended_by_sanitizer, ended->has_crashed})) {
+      has_lost_copy_ = true;
+    }
+    was_held_ = false;
+    timeline_.await_next_copy();
+  }
 }
 
 HostMonitor::Progress HostMonitor::read_some() {
@@ -76,7 +102,7 @@ HostMonitor::Progress HostMonitor::read_some() {
     received.at(index) = streams_[index].received();
   }
   while (const auto record = journal_.next()) {
-    timeline_.apply(*record);
+    apply(*record);
     progress.is_behind = ++progress.records == most_records;
     if (progress.is_behind) return progress;
   }
@@ -88,39 +114,49 @@ HostMonitor::Progress HostMonitor::read_some() {
 }
 
 void HostMonitor::read_all() {
-  while (const auto record = journal_.next()) timeline_.apply(*record);
+  while (const auto record = journal_.next()) apply(*record);
   // Not to the end of the pipe: a process that the host left behind may never stop writing.
   for (CapturedStream& stream : streams_) stream.advance_to(stream.written());
 }
 
-std::vector<int> HostMonitor::open_pipes() {
-  std::vector<int> pipes;
+void HostMonitor::add_open_pipes(std::vector<int>& pipes) {
   for (CapturedStream& stream : streams_) {
     stream.channel().check_for_end();
     pipes.push_back(stream.channel().readable_end());
   }
-  return pipes;
 }
 
 void HostMonitor::examine_if_held(int pid) {
-  if (was_held_ || !run_->needs(Need::held_crash)) return;
-  if (journal_.header().hold != journal::Hold::waiting) return;
-  was_held_ = true;
+  if (!run_->needs(Need::held_crash) || journal_.header().hold != journal::Hold::waiting) return;
   read_all();
+  if (has_timed_out_ || std::exchange(was_held_, true)) return;
   // Read again: the notice was stored before the flag, but may have been copied before it too.
-  run_->emit(HostHeld{*os::examine(pid, journal_.header().notice), timeline_.evidence()});
+  const journal::Header header = journal_.header();
+  if (header.copy != 0 && os::look_up(header.copy).parent == pid) pid = header.copy;
+  run_->emit(HostHeld{*os::examine(pid, header.notice), timeline_.evidence()});
   journal_.release_host();
 }
 
-bool HostMonitor::ended_well(const ExitStatus& status) const {
-  const auto* exited = std::get_if<Exited>(&status);
+std::uint32_t HostMonitor::allow(std::uint32_t tests) {
+  journal_.allow(tests);
+  return journal_.header().claimed;
+}
+
+void HostMonitor::time_out(std::string cause) {
+  has_timed_out_ = true;
+  Result result = timeline_.interrupt(Outcome::timed_out);
+  put_first(result, std::move(cause));
+  timeline_.add(timeline_.charge_to_lone_test(std::move(result)));
+}
+
+bool HostMonitor::ended_well(const Exit& exit) const {
+  const auto* exited = std::get_if<Exited>(&exit.status);
   const auto framework_code = timeline_.framework_exit_code();
-  if (exited == nullptr || !framework_code || journal_.is_at_damage() ||
-      journal_.header().ended_by_sanitizer != 0) {
+  if (exited == nullptr || !framework_code || journal_.is_at_damage() || exit.by_sanitizer) {
     return false;
   }
   // One thread crashed, and another called `_exit` while it waited to be examined.
-  if (journal_.header().notice.signal != 0) return false;
+  if (exit.has_crashed) return false;
   if (exited->code == 0) return true;
   if (const auto announced = timeline_.announced_exit_code()) {
     return *announced == exited->code &&
@@ -133,21 +169,31 @@ bool HostMonitor::ended_well(const ExitStatus& status) const {
 
 bool HostMonitor::finish(int pid, const ExitStatus& status) {
   read_all();
+  if (has_timed_out_) return false;
+  const journal::Header header = journal_.header();
+  return judge({pid, status, header.ended_by_sanitizer != 0, header.notice.signal != 0});
+}
+
+bool HostMonitor::judge(const Exit& exit) {
   Troubles& troubles = run_->troubles();
-  const auto* exited = std::get_if<Exited>(&status);
+  const auto* exited = std::get_if<Exited>(&exit.status);
   if (!troubles.host_status && (exited == nullptr || exited->code != 0)) {
-    troubles.host_status = status;
+    troubles.host_status = exit.status;
   }
   if (!troubles.refusal.empty()) return false;
 
-  if (!ended_well(status)) {
+  if (!ended_well(exit)) {
     if (troubles.cancellation.empty() || was_held_) {
-      blame(pid, status);
-    } else {
-      Result result = timeline_.interrupt(Outcome::cancelled);
-      put_first(result, "The run was cancelled " + troubles.cancellation + ".");
-      run_->add_result(std::move(result));
+      blame(exit);
+      return false;
     }
+    Result result = timeline_.interrupt(Outcome::cancelled);
+    // Of many hosts, most would only say that they were between two tests.
+    if (takes_assignments_ && result.test.is_phase && result.evidence().failures.empty()) {
+      return false;
+    }
+    put_first(result, "The run was cancelled " + troubles.cancellation + ".");
+    timeline_.add(std::move(result));
     return false;
   }
   troubles.failed_at_exit = troubles.failed_at_exit || timeline_.step_has_failures();
@@ -161,11 +207,12 @@ bool HostMonitor::finish(int pid, const ExitStatus& status) {
   return true;
 }
 
-void HostMonitor::blame(int pid, const ExitStatus& status) {
+void HostMonitor::blame(const Exit& exit) {
   const journal::Header header = journal_.header();
   const bool finished_its_tests = timeline_.framework_exit_code().has_value();
-  std::string cause = "The test host (pid " + std::to_string(pid) + ") " + describe(status);
-  if (header.ended_by_sanitizer != 0) cause += " after a sanitizer's report";
+  std::string cause =
+      "The test host (pid " + std::to_string(exit.pid) + ") " + describe(exit.status);
+  if (exit.by_sanitizer) cause += " after a sanitizer's report";
   cause += finished_its_tests ? ", once its tests had run." : " in " + timeline_.activity() + ".";
   if (header.write_error != 0) {
     cause +=
@@ -175,8 +222,7 @@ void HostMonitor::blame(int pid, const ExitStatus& status) {
     cause += " Its journal is damaged at byte " + std::to_string(journal_.offset()) +
              ", so what it did from there on is unknown.";
   }
-  run_->troubles().host_died = true;
-  if (!finished_its_tests) run_->mark_incomplete(cause);
+  if (death_ends_run_ && !finished_its_tests) run_->mark_incomplete(cause);
 
   Result result = timeline_.interrupt(Outcome::errored);
   const std::string output =
@@ -184,8 +230,9 @@ void HostMonitor::blame(int pid, const ExitStatus& status) {
   // Outside a test, what the process printed is all there is to go on.
   const bool shows_output = result.test.is_phase && !output.empty();
   put_first(result, cause + (shows_output ? "\n" + output : sanitizer_summary(output)));
-  run_->emit(HostDied{pid, status, was_held_, result});
-  run_->add_result(std::move(result));
+  result = timeline_.charge_to_lone_test(std::move(result));
+  run_->emit(HostDied{exit.pid, exit.status, was_held_, result});
+  timeline_.add(std::move(result));
 }
 
 void HostMonitor::keep_relaying() {

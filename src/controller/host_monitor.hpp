@@ -23,6 +23,9 @@ class HostMonitor {
     /// Holds the journal. If empty, the journal lives in memory and dies with the run.
     std::filesystem::path directory;
     bool in_process = false;
+    bool death_ends_run = true;
+    bool fails_on_sanitizer_report = false;
+    Timeline::Hooks hooks{};
   };
   HostMonitor(RunState& run, Console& console, const Plan& plan);
   HostMonitor(const HostMonitor&) = delete;
@@ -43,22 +46,41 @@ class HostMonitor {
   Progress read_some();
   /// Takes in all that the host has written so far.
   void read_all();
-  /// Pipes that may still bring output.
-  [[nodiscard]] std::vector<int> open_pipes();
+  /// Those that may still bring output.
+  void add_open_pipes(std::vector<int>& pipes);
 
   /// If the host has crashed and waits, shows it to the observers and lets it die.
   void examine_if_held(int pid);
   /// Call once the host is gone. Returns whether it ended in good order.
   bool finish(int pid, const ExitStatus& status);
+  /// Fails the running step as timed out. Whatever the host does afterwards is ignored.
+  void time_out(std::string cause);
+  /// Whether a forked copy has ended badly since the last call.
+  [[nodiscard]] bool take_lost_copy() { return std::exchange(has_lost_copy_, false); }
+  /// The forked copy that runs the tests now, as the host claims; zero if there is none.
+  [[nodiscard]] int copy() const { return journal_.header().copy; }
+  /// Lets the host start only the first `tests` of its assignment. Returns how many it may have
+  /// started regardless.
+  std::uint32_t allow(std::uint32_t tests);
+  [[nodiscard]] std::vector<os::FileIdentity> pipes() const { return pipes_; }
   /// Lets processes that outlive the run go on printing to the console.
   void keep_relaying();
 
+  [[nodiscard]] int number() const { return number_; }
   [[nodiscard]] Timeline& timeline() { return timeline_; }
 
  private:
   [[nodiscard]] std::vector<CapturedStream> open_streams(const Plan& plan);
-  [[nodiscard]] bool ended_well(const ExitStatus& status) const;
-  void blame(int pid, const ExitStatus& status);
+  struct Exit {
+    int pid = 0;
+    ExitStatus status;
+    bool by_sanitizer = false;
+    bool has_crashed = false;
+  };
+  void apply(const journal::Record& record);
+  bool judge(const Exit& exit);
+  [[nodiscard]] bool ended_well(const Exit& exit) const;
+  void blame(const Exit& exit);
 
   RunState* run_;
   Console* console_;
@@ -67,7 +89,13 @@ class HostMonitor {
   journal::Reader journal_;
   std::vector<CapturedStream> streams_;
   Timeline timeline_;
+  std::vector<os::FileIdentity> pipes_;
+  int number_;
+  bool death_ends_run_;
+  bool takes_assignments_;
   bool was_held_ = false;
+  bool has_lost_copy_ = false;
+  bool has_timed_out_ = false;
 };
 
 }  // namespace proctor

@@ -1,8 +1,11 @@
 #include "controller/in_process.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <utility>
 
+#include "controller/time_limits.hpp"
 #include "os/channel.hpp"
 #include "os/system.hpp"
 #include "settings/core_options.hpp"
@@ -12,7 +15,8 @@ namespace proctor {
 InProcessRun::InProcessRun(Controller& controller)
     : controller_{&controller},
       orders_{controller.orders()},
-      monitor_{controller.monitor(orders_, controller.make_host_directory(false))},
+      monitor_{controller.monitor(
+          {.orders = orders_, .directory = controller.make_host_directory(false)})},
       is_capturing_{orders_.capture != Capture::none} {
   name_ignored_settings();
   std::fflush(nullptr);
@@ -26,8 +30,18 @@ void InProcessRun::name_ignored_settings() {
     if (applies) ignored.append(ignored.empty() ? "" : ", ").append(what);
   };
   RunState& run = controller_->run();
-  add(controller_->settings().has(options::timeout), "--timeout");
-  add(controller_->settings().has(options::exit_on_process_exit), "--exit-on-process-exit");
+  const Settings& settings = controller_->settings();
+  for (const Option* option : {&options::timeout, &options::exit_on_process_exit,
+                               &options::parallel, &options::isolation, &options::on_crash}) {
+    add(settings.has(*option), "--" + std::string{option->name});
+  }
+  add(TimeLimits{settings, run}.shortest().has_value(), "time limits for tests");
+  add(run.may_retry(), "retries");
+  add(std::ranges::any_of(settings.test_rules(),
+                          [](const TestRule& rule) { return rule.isolation.has_value(); }),
+      "the isolation of tests in the config");
+  add(!is_capturing_ && settings.has(options::fail_on_sanitizer_report),
+      "--fail-on-sanitizer-report");
   add(run.needs(Need::held_crash), "crash stacks and dumps (--crashdump, --crash-report)");
   add(controller_->plugins().launcher() != nullptr, "the launcher");
   add(controller_->plugins().driver() != nullptr, "the driver");
@@ -46,7 +60,7 @@ HostLink InProcessRun::link() {
 void InProcessRun::catch_up() {
   if (has_concluded_) return;
   monitor_->read_all();
-  controller_->keep_time(*monitor_);
+  controller_->keep_time(std::array{monitor_.get()});
   if (controller_->console().is_closed())
     controller_->run().cancel("because its console was closed");
   if (!controller_->run().troubles().cancellation.empty()) {

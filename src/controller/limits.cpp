@@ -1,5 +1,6 @@
 #include "controller/limits.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "os/file.hpp"
@@ -13,6 +14,14 @@ std::chrono::milliseconds crash_wait() {
   auto wait = parse_duration(given);
   if (!wait) wait = parse_duration(given + "ms");
   return wait && wait->count() > 0 ? *wait : std::chrono::minutes{5};
+}
+
+std::optional<std::chrono::milliseconds> outer_deadline() {
+  using namespace std::chrono_literals;
+  const auto seconds = parse_integer(os::variable("TEST_TIMEOUT"));
+  if (!seconds || *seconds <= 0 || *seconds > 1'000'000'000) return std::nullopt;
+  const std::chrono::milliseconds limit = std::chrono::seconds{*seconds};
+  return limit - std::min(limit / 2, std::clamp<std::chrono::milliseconds>(limit / 10, 1s, 15s));
 }
 
 std::chrono::seconds shutdown() {

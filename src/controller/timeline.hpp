@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <proctor/result.hpp>
 #include <span>
@@ -17,16 +18,37 @@ namespace proctor {
 /// Folds one host's records into results. A host is always in one step: a test or a phase.
 class Timeline {
  public:
+  /// Where what happens goes. An empty `finished` stands for the run.
+  struct Hooks {
+    std::function<void(const Test&, Offer)> offered{};
+    std::function<void(const Test&)> started{};
+    std::function<void(Result)> finished{};
+  };
+  struct Plan {
+    int host = 0;
+    bool has_framework_console = false;
+    bool fails_on_sanitizer_report = false;
+    Hooks hooks{};
+  };
   /// `streams` are standard output, then error, as far as they are captured.
-  Timeline(RunState& run, int host, std::span<CapturedStream> streams, bool has_framework_console);
+  Timeline(RunState& run, std::span<CapturedStream> streams, Plan plan);
 
   void apply(const journal::Record& record);
   /// Adds the result of a test that ended long enough ago for its verdict to be settled.
   void settle(TimePoint ended_before);
 
-  /// Listed tests go here instead of to the observers.
-  void collect_listed_tests(std::vector<Test>& tests) { listed_ = &tests; }
+  /// Set while the host waits for an assignment.
+  [[nodiscard]] const std::optional<journal::WorkWanted>& request() const { return request_; }
+  /// Ends the wait. With `one_test_per_process`, what goes wrong at a process's exit is its test's.
+  void resume(bool one_test_per_process);
 
+  /// Changes with each test and phase.
+  [[nodiscard]] std::uint64_t step_number() const { return step_number_; }
+  [[nodiscard]] TimePoint step_start() const { return step_.start; }
+  [[nodiscard]] bool is_starting() const { return step_number_ == 1; }
+  [[nodiscard]] bool has_planned() const { return has_planned_; }
+  /// The uid of the test or phase in which process `pid` began; empty if unknown.
+  [[nodiscard]] std::string origin_of(int pid) const;
   [[nodiscard]] bool is_in_test() const { return in_test_; }
   /// The uid of the running test or phase.
   [[nodiscard]] std::string activity() const;
@@ -37,11 +59,16 @@ class Timeline {
   [[nodiscard]] std::optional<int> framework_exit_code() const { return framework_exit_code_; }
   [[nodiscard]] std::optional<int> announced_exit_code() const { return announced_exit_code_; }
 
-  /// For a host that ended well.
+  /// For a process that ended well.
   void end();
   /// For a host that did not: returns the running step, with all that it left, for the caller to
   /// explain and add.
   [[nodiscard]] Result interrupt(Outcome outcome);
+  /// Returns the test that had the process to itself, failed by `phase`; or else `phase`.
+  [[nodiscard]] Result charge_to_lone_test(Result phase);
+  void add(Result result);
+  /// For a host that goes on after its forked copy has been judged.
+  void await_next_copy();
 
  private:
   void on(const journal::SourceChanged& record);
@@ -60,6 +87,10 @@ class Timeline {
   void on(const journal::Refused& record);
   void on(const journal::RunEnded& record);
   void on(const journal::Exiting& record);
+  void on(const journal::TestOffered& record);
+  void on(const journal::WorkWanted& record);
+  void on(const journal::CopyEnded& record);
+  void on(const journal::Informed& record);
 
   void describe_test(Test& test, std::string_view name, int line);
   TimePoint reach(const journal::Mark& mark);
@@ -67,12 +98,18 @@ class Timeline {
   [[nodiscard]] Result take_step(Outcome outcome, TimePoint time);
   void enter_phase(std::string_view suite, std::string_view name, TimePoint time);
   void add_ended_test();
+  void add_ended_test_unless_lone();
+  void take_sanitizer_reports();
 
   RunState* run_;
-  int host_;
   std::span<CapturedStream> streams_;
-  bool has_framework_console_;
-  std::vector<Test>* listed_ = nullptr;
+  Plan plan_;
+  std::optional<journal::WorkWanted> request_;
+  bool has_one_test_per_process_ = false;
+  bool has_planned_ = false;
+  std::uint64_t step_number_ = 0;
+  /// For each step in which processes began on this machine: the last of their ids, and its uid.
+  std::vector<std::pair<int, std::string>> births_;
 
   std::string_view suite_;
   std::string_view file_;

@@ -9,6 +9,7 @@
 #include "os/crash_handler.hpp"
 #include "os/exit.hpp"
 #include "os/mapping.hpp"
+#include "os/system.hpp"
 
 namespace proctor {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 constinit Host::State* connected = nullptr;
 
 void close_in_forked_copy() noexcept {
+  if (connected->is_forking) return;
   connected->writer->close_in_forked_copy();
   connected->marker->close_in_forked_copy();
 }
@@ -71,13 +73,42 @@ void Host::State::connect(HostLink link) {
   connected = this;
   local = link.local;
   writer.emplace(link.journal, std::move(link.journal_path));
-  marker.emplace(writer->header(), orders.capture);
+  marker.emplace(writer->header(), orders);
+  for (const std::string& variable : orders.variables) {
+    const std::size_t equals = variable.find('=');
+    os::set_variable(variable.substr(0, equals), variable.substr(equals + 1));
+  }
   is_original = &os::mark_original_process(close_in_forked_copy);
   const bool handles_signals =
       local != nullptr ? orders.capture != Capture::none : orders.crash_wait_ms > 0;
   os::watch_for_crash(on_crash, handles_signals);
   os::at_last_moment(on_exit);
+  if (local == nullptr) return;
+  // Its code is not passed to handlers, and must not be 0.
+  std::at_quick_exit([] {
+    if (connected->records() && !connected->run_has_ended) {
+      std::_Exit(connected->local->conclude(Exited{EXIT_SUCCESS}));
+    }
+  });
   begin_attaching(*this);
+}
+
+void Host::State::take_over() {
+  is_forking = false;
+  is_copy = true;
+  *is_original = true;
+  os::watch_this_process();
+  writer->header().copy = os::process_id();
+}
+
+void place_exit_fence() noexcept {
+  os::at_exit([](int exit_code) {
+    if (connected == nullptr || !connected->is_copy) return;
+    if (connected->records()) os::check_for_leaks();
+    on_exit(exit_code);
+    std::fflush(nullptr);
+    std::_Exit(exit_code);
+  });
 }
 
 void abandon_host(const std::exception& error) noexcept {

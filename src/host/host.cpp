@@ -1,72 +1,12 @@
 // Turns an adapter's calls into journal records.
 
-#include <cerrno>
 #include <cstdio>
 #include <proctor/framework.hpp>
-#include <proctor/output.hpp>
-#include <span>
 
-#include "host/host_state.hpp"
-#include "os/crash_handler.hpp"
+#include "host/recording.hpp"
 
 namespace proctor {
 namespace {
-
-/// A text of any length, made to fit a record.
-class Fitted {
- public:
-  explicit Fitted(std::string_view text) : text_{text} {
-    if (text.size() > journal::longest_text)
-      text_ = abridged_ = abridge(text, journal::longest_text);
-  }
-  Fitted(const Fitted&) = delete;
-  Fitted& operator=(const Fitted&) = delete;
-  ~Fitted() = default;
-  operator std::string_view() const { return text_; }
-
- private:
-  std::string abridged_;
-  std::string_view text_;
-};
-
-template <class Write>
-void record(Host::State& host, Write write) noexcept {
-  if (!host.records()) return;
-  // A test may check `errno` after a failed expectation.
-  const int saved_errno = errno;
-  try {
-    const std::scoped_lock lock{host.mutex};
-    write(*host.writer);
-  } catch (const std::exception& error) {
-    abandon_host(error);
-  }
-  errno = saved_errno;
-}
-
-/// Records a moment at which one test or phase gives way to another.
-template <class Write>
-void record_boundary(Host::State& host, Write write) noexcept {
-  os::stop_if_another_thread_crashed();
-  record(host, [&](journal::Writer& writer) {
-    if (host.local != nullptr) {
-      std::fflush(stdout);
-      host.local->catch_up();
-    }
-    write(writer, host.marker->now());
-    if (host.local != nullptr) host.local->catch_up();
-  });
-}
-
-void introduce(Host::State& host, const TestCase& test) {
-  if (test.suite != host.suite || test.file != host.file) {
-    host.suite = test.suite;
-    host.file = test.file;
-    host.writer->append(journal::SourceChanged{Fitted{test.suite}, Fitted{test.file}});
-  }
-  for (const Trait& trait : std::span{test.traits, test.trait_count}) {
-    host.writer->append(journal::TraitGiven{Fitted{trait.key}, Fitted{trait.value}});
-  }
-}
 
 void count_failure(Host::State& host) {
   if (!host.ended_test_failed) ++host.failed_tests;
@@ -91,6 +31,12 @@ bool Host::has_selection() const noexcept { return !state_->selection.is_everyth
 
 bool Host::selects(const TestCase& test) noexcept { return state_->selection.includes(test); }
 
+bool Host::is_in_shard(const TestCase& test) noexcept {
+  return state_->selection.is_in_shard(test);
+}
+
+bool Host::is_first() const noexcept { return state_->orders.is_first; }
+
 bool Host::selection_is_valid() noexcept {
   const std::string complaint = state_->selection.complaint();
   if (!complaint.empty()) refuse(complaint);
@@ -100,6 +46,12 @@ bool Host::selection_is_valid() noexcept {
 bool Host::should_stop() const noexcept {
   const std::int64_t maximum = state_->orders.maximum_failures;
   return maximum > 0 && state_->failed_tests >= maximum;
+}
+
+int Host::seed() const noexcept { return state_->orders.seed; }
+
+void Host::inform(std::string_view text) noexcept {
+  record(*state_, [&](journal::Writer& writer) { writer.append(journal::Informed{Fitted{text}}); });
 }
 
 void Host::list(const TestCase& test) noexcept {

@@ -8,6 +8,7 @@
 #include <proctor/process.hpp>
 #include <string>
 
+#include "host/desk.hpp"
 #include "host/marker.hpp"
 #include "host/orders.hpp"
 #include "journal/writer.hpp"
@@ -43,6 +44,8 @@ struct Host::State {
 
   /// Starts recording. Call once in a process.
   void connect(HostLink link);
+  /// Makes a copy that was forked for isolation the process that records.
+  void take_over();
   [[nodiscard]] bool records() const { return is_original != nullptr && *is_original; }
 
   Orders orders;
@@ -52,7 +55,7 @@ struct Host::State {
   std::optional<journal::Writer> writer;
   std::optional<Marker> marker;
   LocalController* local = nullptr;
-  const volatile bool* is_original = nullptr;
+  volatile bool* is_original = nullptr;
 
   // Recursive, because `exit` may be called by a signal handler or an in-process observer.
   std::recursive_mutex mutex;
@@ -61,6 +64,12 @@ struct Host::State {
   std::atomic<std::int64_t> failed_tests = 0;
   bool ended_test_failed = false;
   std::atomic<bool> run_has_ended = false;
+
+  Work work;
+  std::uint32_t claimed = 0;  ///< Of `work`'s tests.
+  std::optional<bool> can_fork;
+  bool is_forking = false;
+  bool is_copy = false;
 };
 
 /// Prints why the journal cannot be written and ends the process, which the controller reports.

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "os/channel.hpp"
+#include "os/system.hpp"
 
 namespace proctor {
 namespace {
@@ -15,11 +16,12 @@ int descriptor_of(std::size_t stream) { return static_cast<int>(stream) + 1; }
 
 }  // namespace
 
-Marker::Marker(journal::Header& header, Capture capture)
+Marker::Marker(journal::Header& header, const Orders& orders)
     : header_{&header},
-      stream_count_{stream_count(capture)},
+      stream_count_{stream_count(orders.capture)},
       epoch_{std::chrono::system_clock::now().time_since_epoch() -
-             Steady::now().time_since_epoch()} {
+             Steady::now().time_since_epoch()},
+      marks_processes_{orders.marks_processes} {
   for (std::size_t stream = 0; stream < stream_count_; ++stream) {
     pipes_[stream] = os::GuardedFd{descriptor_of(stream)};
   }
@@ -29,6 +31,11 @@ Marker::Marker(journal::Header& header, Capture capture)
 
 journal::Mark Marker::now() {
   journal::Mark mark{.time = (epoch_ + Steady::now().time_since_epoch()).count()};
+  // Asking costs more than a trivial test, which is also too short to have started a process.
+  constexpr std::int64_t quickest_fork_ns = 25'000;
+  if (marks_processes_ && mark.time - std::exchange(last_time_, mark.time) > quickest_fork_ns) {
+    mark.last_process = os::last_process_id();
+  }
   if (stream_count_ == 0) return mark;
   os::flush_standard_streams();
   for (std::size_t stream = 0; stream < stream_count_; ++stream) {

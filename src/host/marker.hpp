@@ -14,7 +14,7 @@ namespace proctor {
 /// Tells the time and how much the host has printed, without waiting for the controller.
 class Marker {
  public:
-  Marker(journal::Header& header, Capture capture);
+  Marker(journal::Header& header, const Orders& orders);
 
   [[nodiscard]] journal::Mark now();
   void close_in_forked_copy() noexcept;
@@ -28,6 +28,8 @@ class Marker {
   std::array<os::GuardedFd, 2> pipes_;
   // The steady clock keeps durations right when the system's is set.
   std::chrono::nanoseconds epoch_;
+  bool marks_processes_;
+  std::int64_t last_time_ = 0;
 };
 
 }  // namespace proctor

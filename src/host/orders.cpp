@@ -15,10 +15,7 @@ constexpr std::string_view own_version = PROCTOR_VERSION;
 }  // namespace
 
 void write_orders(const std::filesystem::path& directory, const Orders& orders) {
-  std::string bytes;
-  journal::Encoder{[&](const void* data, std::size_t size) {
-    bytes.append(static_cast<const char*>(data), size);
-  }}(own_version, orders);
+  const std::string bytes = journal::encoded(own_version, orders);
   const auto path = directory / file_name;
   os::write_all(os::create_file(path, 0600).get(), bytes, path.native());
 }

@@ -29,12 +29,24 @@ struct Orders {
   std::vector<std::string> uids{};
   std::string tree_filter{};
   std::string executable_name{};
+  std::int32_t shard_index = 0;  ///< From 0.
+  std::int32_t shard_count = 1;
+  std::int32_t seed = 1;
+  bool marks_processes = false;  ///< So that a process left running can be traced to its test.
+  /// The folder through which the host gets assignments. Empty if it runs the framework's own loop.
+  std::string desk{};
+  bool is_first = true;  ///< Of the run's hosts that run tests.
+  bool offers_tests = false;
+  bool may_isolate = false;
+  std::vector<std::string> variables{};  ///< `NAME=value`, for the host to set.
 
   static void fields(auto& self, auto& visit) {
     visit(self.attachment_folder);
     visit(self.arguments, self.lists_only, self.shows_framework_console,
           self.is_relayed_to_terminal, self.capture, self.crash_wait_ms, self.maximum_failures,
-          self.selects_by_uid, self.uids, self.tree_filter, self.executable_name);
+          self.selects_by_uid, self.uids, self.tree_filter, self.executable_name, self.shard_index,
+          self.shard_count, self.seed, self.marks_processes, self.desk, self.is_first,
+          self.offers_tests, self.may_isolate, self.variables);
   }
 };
 

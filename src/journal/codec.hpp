@@ -19,6 +19,9 @@ static_assert(std::endian::native == std::endian::little);
 template <class T>
 concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
 
+template <class T>
+concept List = std::same_as<T, std::vector<typename T::value_type>>;
+
 /// Walks values and hands their bytes to `Put`.
 template <class Put>
 class Encoder {
@@ -38,7 +41,7 @@ class Encoder {
     } else if constexpr (std::convertible_to<T, std::string_view>) {
       add(static_cast<std::uint32_t>(value.size()));
       if (!value.empty()) put_(value.data(), value.size());
-    } else if constexpr (std::same_as<T, std::vector<std::string>>) {
+    } else if constexpr (List<T>) {
       add(static_cast<std::uint32_t>(value.size()));
       for (const auto& item : value) add(item);
     } else {
@@ -48,6 +51,15 @@ class Encoder {
 
   Put put_;
 };
+
+template <class... Values>
+[[nodiscard]] std::string encoded(const Values&... values) {
+  std::string bytes;
+  Encoder{[&](const void* data, std::size_t size) {
+    bytes.append(static_cast<const char*>(data), size);
+  }}(values...);
+  return bytes;
+}
 
 /// Reads values from bytes that may hold anything. Views point into those bytes.
 class Decoder {
@@ -86,7 +98,7 @@ class Decoder {
       value = take_scalar<T>();
     } else if constexpr (std::convertible_to<T, std::string_view>) {
       value = take_bytes(take_scalar<std::uint32_t>());
-    } else if constexpr (std::same_as<T, std::vector<std::string>>) {
+    } else if constexpr (List<T>) {
       for (auto count = take_scalar<std::uint32_t>(); count > 0 && sound_; --count) {
         take(value.emplace_back());
       }

@@ -25,6 +25,12 @@ struct Header {
   Hold hold = Hold::none;
   std::uint32_t ended_by_sanitizer = 0;
   os::CrashNotice notice{};
+  std::uint64_t end = 0;  ///< Of the records, for a host whose forked copy has written some.
+  std::int32_t copy = 0;  ///< The id of the forked copy that runs tests now, if any.
+  /// Of the current assignment's tests: how many the host has laid claim to, and how many the
+  /// controller lets it start. Each stores its own before it reads the other's.
+  std::uint32_t claimed = 0;
+  std::uint32_t allowed = 0;
 };
 
 inline constexpr std::uint64_t first_record = 128;

@@ -82,6 +82,8 @@ void Reader::set_drained(std::size_t stream, std::uint64_t bytes, bool taking_mo
 
 void Reader::release_host() { store(file_, offsetof(Header, hold), Hold::released); }
 
+void Reader::allow(std::uint32_t tests) { store(file_, offsetof(Header, allowed), tests); }
+
 void Reader::discard_read_records() {
   constexpr std::uint64_t step = 4U << 20U;
   // The first step holds the header, and the host may still have the last one mapped.

@@ -29,6 +29,7 @@ class Reader {
   [[nodiscard]] Header header() const;
   void set_drained(std::size_t stream, std::uint64_t bytes, bool taking_more);
   void release_host();
+  void allow(std::uint32_t tests);
   /// Frees the storage of the records that have been read.
   void discard_read_records();
 

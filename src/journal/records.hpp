@@ -12,8 +12,9 @@ namespace proctor::journal {
 struct Mark {
   std::int64_t time = 0;                   ///< Nanoseconds since 1970.
   std::array<std::uint64_t, 2> written{};  ///< Bytes so far on standard output and error.
+  std::int32_t last_process = 0;           ///< The id that the system gave out last, if asked.
   static void fields(auto& self, auto& visit) {
-    visit(self.time, self.written[0], self.written[1]);
+    visit(self.time, self.written[0], self.written[1], self.last_process);
   }
 };
 
@@ -122,10 +123,50 @@ struct FileAttached {
   static void fields(auto& self, auto& visit) { visit(self.source, self.path, self.trouble); }
 };
 
+struct TestOffered {
+  std::string_view name;
+  std::int32_t line = 0;
+  Offer offer;
+  static void fields(auto& self, auto& visit) {
+    visit(self.name, self.line, self.offer.shares_fixture, self.offer.is_disabled);
+  }
+};
+
+/// The host has ended its assignment, if it had one, and waits for the next.
+struct WorkWanted {
+  Mark mark;
+  std::int32_t rounds = 1;
+  bool stops_at_failure = false;
+  bool can_fork = false;
+  static void fields(auto& self, auto& visit) {
+    visit(self.mark, self.rounds, self.stops_at_failure, self.can_fork);
+  }
+};
+
+/// A copy that the host forked for isolation is gone.
+struct CopyEnded {
+  Mark mark;
+  std::int32_t pid = 0;
+  std::int32_t exit_code = 0;
+  std::int32_t signal = 0;
+  bool ended_by_sanitizer = false;
+  bool has_crashed = false;
+  static void fields(auto& self, auto& visit) {
+    visit(self.mark, self.pid, self.exit_code, self.signal, self.ended_by_sanitizer,
+          self.has_crashed);
+  }
+};
+
+struct Informed {
+  std::string_view text;
+  static void fields(auto& self, auto& visit) { visit(self.text); }
+};
+
 /// A record's kind is its position here, so new kinds go last.
 using Record = std::variant<SourceChanged, TraitGiven, TestListed, TestsPlanned, ReportPlanned,
                             PhaseEntered, TestStarted, Failed, Skipped, PropertyRecorded, TestEnded,
-                            Refused, RunEnded, Exiting, GroupPropertyRecorded, FileAttached>;
+                            Refused, RunEnded, Exiting, GroupPropertyRecorded, FileAttached,
+                            TestOffered, WorkWanted, CopyEnded, Informed>;
 
 template <class T>
 inline constexpr auto kind_of = static_cast<std::uint8_t>(Record{T{}}.index());

@@ -38,8 +38,20 @@ void Writer::move_window(std::uint64_t needed) {
 void Writer::publish(std::size_t size) {
   auto& envelope = *reinterpret_cast<Envelope*>(at_offset());
   envelope.checksum = checksum({at_offset() + sizeof envelope, size}, offset_);
+  // A copy that was killed in the middle of a longer record may have left bytes there.
+  *reinterpret_cast<Envelope*>(at_offset() + space_for(size)) = {};
   std::atomic_ref{envelope.size}.store(static_cast<std::uint32_t>(size), std::memory_order_release);
   offset_ += space_for(size);
+  header().end = offset_;
+}
+
+void Writer::catch_up() {
+  offset_ = std::max(offset_, header().end);
+  reserve(0);
+  // It may have been killed between publishing a record and noting that.
+  if (const auto size = reinterpret_cast<Envelope*>(at_offset())->size; size != 0) {
+    offset_ += space_for(size);
+  }
 }
 
 }  // namespace proctor::journal

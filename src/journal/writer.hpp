@@ -33,12 +33,15 @@ class Writer {
 
   [[nodiscard]] Header& header() const { return *reinterpret_cast<Header*>(header_.data()); }
   [[nodiscard]] bool has_its_file() const { return file_.is_intact(); }
+  /// Moves past the records of a forked copy that has ended.
+  void catch_up();
   void close_in_forked_copy() noexcept { file_.close(); }
 
  private:
   [[nodiscard]] char* at_offset() const { return window_.data() + (offset_ - window_start_); }
   char* reserve(std::size_t size) {
-    if (offset_ + space_for(size) > window_start_ + window_.size()) move_window(space_for(size));
+    const std::uint64_t needed = space_for(size) + sizeof(Envelope);
+    if (offset_ + needed > window_start_ + window_.size()) move_window(needed);
     return at_offset() + sizeof(Envelope);
   }
   void move_window(std::uint64_t needed);

@@ -59,6 +59,11 @@ class Child final : public HostProcess {
   std::optional<ExitStatus> status_;
 };
 
+void die_with(pid_t parent) {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (::getppid() != parent) ::_exit(1);
+}
+
 std::vector<std::string> environment_with(const std::vector<Property>& changes) {
   std::vector<std::string> environment;
   for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
@@ -97,12 +102,48 @@ std::unique_ptr<HostProcess> os::fork_host(int standard_output, int standard_err
     return std::make_unique<Child>(pid);
   }
 
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (::getppid() != parent) ::_exit(1);
+  die_with(parent);
   redirect(STDOUT_FILENO, standard_output);
   redirect(STDERR_FILENO, standard_error);
   restore_signals();
   return nullptr;
+}
+
+int os::fork_copy() {
+  std::fflush(nullptr);
+  const pid_t parent = ::getpid();
+  // A program that ignores SIGCHLD would never learn how its copy ended.
+  static const auto own_action = [] {
+    const struct sigaction standard {};
+    struct sigaction previous {};
+    ::sigaction(SIGCHLD, &standard, &previous);
+    return previous;
+  }();
+  const pid_t pid = ::fork();
+  if (pid < 0) throw_errno("start", "a process for a test");
+  if (pid > 0) return pid;
+  die_with(parent);
+  ::sigaction(SIGCHLD, &own_action, nullptr);
+  return 0;
+}
+
+ExitStatus os::await_copy(int pid) {
+  int status = 0;
+  while (::waitpid(pid, &status, 0) < 0) {
+    if (errno != EINTR) throw_errno("wait for", "a test's process");
+  }
+  if (WIFEXITED(status)) return Exited{WEXITSTATUS(status)};
+  return Signalled{WTERMSIG(status)};
+}
+
+ExitStatus os::run_in_silent_copy(const std::function<void()>& end) {
+  const int pid = fork_copy();
+  if (pid != 0) return await_copy(pid);
+  const Fd nowhere = open_to_update("/dev/null");
+  redirect(STDOUT_FILENO, nowhere.get());
+  redirect(STDERR_FILENO, nowhere.get());
+  end();
+  std::abort();
 }
 
 inline namespace PROCTOR_ABI {

@@ -113,9 +113,11 @@ void watch_sanitizers() noexcept {
 
 }  // namespace
 
+void watch_this_process() noexcept { watched_process = ::getpid(); }
+
 void watch_for_crash(CrashCallback callback, bool signals) noexcept {
   crash_callback = callback;
-  watched_process = ::getpid();
+  watch_this_process();
   watch_sanitizers();
   if (!signals) return;
   provide_alternate_stacks();

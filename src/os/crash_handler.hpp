@@ -12,6 +12,9 @@ using CrashCallback = void (*)(const CrashNotice& notice, bool by_sanitizer) noe
 /// have. Handlers that were there first keep working.
 void watch_for_crash(CrashCallback callback, bool signals) noexcept;
 
+/// Moves the watch to a forked copy.
+void watch_this_process() noexcept;
+
 /// Never returns while another thread is in the callback. Unwatched, its crash would have ended
 /// this thread at once, which must not go on to end a test or the process as if all were well.
 void stop_if_another_thread_crashed() noexcept;

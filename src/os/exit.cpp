@@ -16,13 +16,17 @@ constinit Hook last_hook = nullptr;
 
 // Libraries are finalised by one exit handler. A handler added from within it runs after it.
 [[gnu::destructor]] void schedule_last_hook() {
-  if (last_hook == nullptr) return;
-  ::on_exit([](int exit_code, void* /*argument*/) { last_hook(exit_code & 0xff); }, nullptr);
+  if (last_hook != nullptr) at_exit(last_hook);
 }
 
 }  // namespace
 
 void at_last_moment(void (*hook)(int exit_code)) noexcept { last_hook = hook; }
+
+void at_exit(void (*hook)(int exit_code)) noexcept {
+  ::on_exit([](int exit_code, void* own) { reinterpret_cast<Hook>(own)(exit_code & 0xff); },
+            reinterpret_cast<void*>(hook));
+}
 
 void check_for_leaks() noexcept {
   if (__lsan_do_leak_check != nullptr) __lsan_do_leak_check();

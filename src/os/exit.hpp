@@ -15,4 +15,7 @@ void die_soon() noexcept;
 /// Lets any debugger of this user attach.
 void allow_debugger() noexcept;
 
+/// Like `atexit`, for a hook that needs the exit code.
+void at_exit(void (*hook)(int exit_code)) noexcept;
+
 }  // namespace proctor::os

@@ -34,7 +34,7 @@ Mapping::~Mapping() {
   if (data_ != nullptr) ::munmap(data_, size_);
 }
 
-const volatile bool& mark_original_process(void (*in_copy)() noexcept) {
+volatile bool& mark_original_process(void (*in_copy)() noexcept) {
   static volatile bool* flag = nullptr;
   static void (*callback)() noexcept = nullptr;
   void* const page =

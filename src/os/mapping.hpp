@@ -33,6 +33,6 @@ class Mapping {
 
 /// A flag that is true in this process and false in each forked copy of it, and costs no system
 /// call to read. `in_copy` runs in copies made by `fork`. Call once.
-[[nodiscard]] const volatile bool& mark_original_process(void (*in_copy)() noexcept);
+[[nodiscard]] volatile bool& mark_original_process(void (*in_copy)() noexcept);
 
 }  // namespace proctor::os

@@ -1,15 +1,18 @@
 #include "os/system.hpp"
 
+#include <fcntl.h>
 #include <sys/auxv.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include <system_error>
 
@@ -19,6 +22,9 @@
 extern "C" const char __executable_start[] __attribute__((weak));
 extern "C" const char __etext[] __attribute__((weak));
 extern "C" void __tsan_init() __attribute__((weak));
+extern "C" const char __gcov_master[] __attribute__((weak));
+extern "C" const char __llvm_profile_runtime[] __attribute__((weak));
+extern "C" const char llvm_gcov_init[] __attribute__((weak));
 
 namespace proctor::os {
 namespace {
@@ -124,6 +130,18 @@ OwnStatus own_status() {
   } catch (const std::system_error&) {
     return {};
   }
+}
+
+int last_process_id() noexcept {
+  const Fd file{::open("/proc/loadavg", O_RDONLY | O_CLOEXEC)};
+  std::array<char, 128> text{};
+  if (!file || ::read(file.get(), text.data(), text.size() - 1) <= 0) return 0;
+  const char* const last_field = std::strrchr(text.data(), ' ');
+  return last_field == nullptr ? 0 : std::atoi(last_field);
+}
+
+bool has_coverage() noexcept {
+  return __gcov_master != nullptr || __llvm_profile_runtime != nullptr || llvm_gcov_init != nullptr;
 }
 
 bool runs_under_valgrind() noexcept {

@@ -39,4 +39,11 @@ struct OwnStatus {
 /// Whether allocation and exceptions work before the program's static initialisers have run.
 [[nodiscard]] bool runtime_is_ready_early() noexcept;
 
+/// The id that the system gave to a process or thread last; zero if unknown.
+[[nodiscard]] int last_process_id() noexcept;
+/// Within the affinity mask and the control group's quota.
+[[nodiscard]] int usable_processors();
+/// Whether the program counts its lines, and writes the counts at exit.
+[[nodiscard]] bool has_coverage() noexcept;
+
 }  // namespace proctor::os

@@ -1,5 +1,7 @@
 #include "selection/selection.hpp"
 
+#include <xxhash.h>
+
 namespace proctor {
 
 Selection::Selection(const Orders& orders) : orders_{&orders} {
@@ -16,6 +18,14 @@ bool Selection::includes(const TestCase& test) {
     found->second = true;
   }
   return !tree_filter_ || tree_filter_->matches(orders_->executable_name, test);
+}
+
+bool Selection::is_in_shard(const TestCase& test) {
+  if (orders_->shard_count == 1) return true;
+  uid_.assign(test.suite).append(".").append(test.name);
+  // Changing this hash would move tests between shards that different versions run.
+  const std::uint64_t hash = XXH64(uid_.data(), uid_.size(), 0);
+  return static_cast<std::int32_t>(hash % orders_->shard_count) == orders_->shard_index;
 }
 
 std::string Selection::complaint() const {

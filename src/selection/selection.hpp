@@ -17,10 +17,13 @@ class Selection {
   /// `orders` must outlive it.
   explicit Selection(const Orders& orders);
 
-  [[nodiscard]] bool is_everything() const { return !orders_->selects_by_uid && !tree_filter_; }
+  [[nodiscard]] bool is_everything() const {
+    return !orders_->selects_by_uid && !tree_filter_ && orders_->shard_count == 1;
+  }
   [[nodiscard]] bool includes(const TestCase& test);
   /// Names the uids that `includes` was never asked about. Empty if there are none.
   [[nodiscard]] std::string complaint() const;
+  [[nodiscard]] bool is_in_shard(const TestCase& test);
 
  private:
   const Orders* orders_;

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "settings/core_options.hpp"
 #include "settings/usage_error.hpp"
 #include "settings/values.hpp"
 
@@ -133,9 +134,60 @@ void read_platform_option(const ConfigNode& node, const Place& place, Layer& lay
       absolute_from(place.directory(), path);
 }
 
+/// The keys of an entry of `tests`, which are checked like options.
+constexpr Option rule_match{.name = "match", .takes = Takes::text};
+constexpr Option rule_retries{.name = "retries", .takes = Takes::integer};
+constexpr Option rule_locks{.name = "locks", .takes = Takes::texts};
+constexpr Option rule_exclusive{.name = "exclusive", .takes = Takes::boolean};
+
+void read_rule_key(ConfigNode& node, const Place& place, TestRule& rule) {
+  const auto values = [&](const Option& option) {
+    if (!is_scalar(node) && (node.kind == Kind::object || node.children.empty())) {
+      place.refuse(fmt::format("must be {}", expected_value(option)));
+    }
+    return checked({.option = &option,
+                    .values = values_of(node, option, place),
+                    .source = Source::file,
+                    .origin = place.text()})
+        .values;
+  };
+  if (node.kind == Kind::null) return;
+  if (same_word(node.key, "match")) {
+    rule.match = values(rule_match).front();
+  } else if (same_word(node.key, "timeout")) {
+    rule.timeout = parse_duration(values(options::test_timeout).front());
+  } else if (same_word(node.key, "retries")) {
+    rule.retries = static_cast<int>(parse_integer(values(rule_retries).front()).value_or(0));
+  } else if (same_word(node.key, "isolation")) {
+    rule.isolation = parse_isolation(values(options::isolation).front());
+  } else if (same_word(node.key, "locks")) {
+    const bool is_empty_list = node.kind == Kind::list && node.children.empty();
+    rule.locks = is_empty_list ? std::vector<std::string>{} : values(rule_locks);
+  } else if (same_word(node.key, "exclusive")) {
+    rule.exclusive = parse_boolean(values(rule_exclusive).front());
+  } else {
+    NearestSpelling nearest{node.key};
+    for (const char* key : {"match", "timeout", "retries", "isolation", "locks", "exclusive"}) {
+      nearest.consider(key);
+    }
+    place.refuse("unknown key" + nearest.suggestion());
+  }
+}
+
+void read_rules(ConfigNode& section, const Place& place, Layer& layer) {
+  if (section.kind != Kind::list && section.kind != Kind::null) place.refuse("must be a list");
+  for (ConfigNode& entry : section.children) {
+    entry.key = std::to_string(layer.test_rules.size());
+    const Place inside = place.inside(entry);
+    TestRule& rule = layer.test_rules.emplace_back();
+    for (auto& node : members_of(entry, inside)) read_rule_key(node, inside.inside(node), rule);
+    if (rule.match.empty()) inside.refuse(R"(needs "match", such as "Suite.*")");
+  }
+}
+
 void read_section(ConfigNode& section, const Place& place, const Catalog& catalog, Layer& layer) {
-  static constexpr std::array<std::string_view, 4> keys{
-      "commandLineOptions", "environmentVariables", "platformOptions", "profiles"};
+  static constexpr std::array<std::string_view, 5> keys{
+      "commandLineOptions", "environmentVariables", "platformOptions", "profiles", "tests"};
   if (same_word(section.key, keys[0])) {
     for (auto& node : members_of(section, place))
       read_option(node, place.inside(node), catalog, layer);
@@ -146,6 +198,8 @@ void read_section(ConfigNode& section, const Place& place, const Catalog& catalo
       read_platform_option(node, place.inside(node), layer);
   } else if (same_word(section.key, keys[3])) {
     place.refuse("a profile cannot hold profiles");
+  } else if (same_word(section.key, keys[4]) && place.is_in_file()) {
+    read_rules(section, place, layer);
   } else if (catalog.find(section.key) != nullptr && section.kind != Kind::object) {
     layer.warnings.push_back(place.remark("ignored; options go inside commandLineOptions"));
   } else {

@@ -57,6 +57,11 @@ inline constexpr Option treenode_filter{
     .help = "Select tests by their path, /executable/namespace/suite/test.",
     .takes = Takes::text};
 
+inline constexpr Option shard{
+    .name = "shard",
+    .help = "Select part K of N, given as K/N; auto reads them from the CI service's variables.",
+    .takes = Takes::text};
+
 inline constexpr Option in_process{
     .name = "in-process", .help = "Run the tests in the started process, without a controller."};
 inline constexpr Option timeout{.name = "timeout",
@@ -91,6 +96,38 @@ inline constexpr Option exit_on_process_exit{.name = "exit-on-process-exit",
 inline constexpr Option debug{.name = "debug",
                               .help = "Print the process id and wait for a debugger.",
                               .variable = "TESTINGPLATFORM_WAIT_ATTACH_DEBUGGER"};
+
+inline constexpr Option parallel{
+    .name = "parallel",
+    .help = "Run tests in this many hosts at once; auto is one for each usable processor.",
+    .takes = Takes::integer,
+    .choices = "auto",
+    .fallback = "1",
+    .minimum = 1,
+    .maximum = 128};
+inline constexpr Option isolation{.name = "isolation",
+                                  .help = "Give each suite or each test a fresh process.",
+                                  .takes = Takes::choice,
+                                  .choices = "none|suite|test",
+                                  .fallback = "none"};
+inline constexpr Option on_crash{
+    .name = "on-crash",
+    .help =
+        "What the other tests do when a host dies. Default: continue with --parallel, "
+        "--isolation or retries; otherwise stop.",
+    .takes = Takes::choice,
+    .choices = "stop|continue"};
+inline constexpr Option test_timeout{
+    .name = "test-timeout",
+    .help = "Fail a test or a fixture that takes longer, and go on.",
+    .takes = Takes::duration,
+    .minimum = 1,
+    .maximum = 4294967294};
+inline constexpr Option fail_on_flaky{.name = "fail-on-flaky",
+                                      .help = "Exit with 2 if a test passed only when retried."};
+inline constexpr Option fail_on_sanitizer_report{
+    .name = "fail-on-sanitizer-report",
+    .help = "Fail a test in which a sanitizer reports an error and goes on."};
 
 inline constexpr Option output{.name = "output",
                                .help = "Detailed also prints the tests that passed.",
@@ -182,6 +219,7 @@ inline constexpr std::array all{&help,
                                 &list_tests_output,
                                 &filter_uid,
                                 &treenode_filter,
+                                &shard,
                                 &in_process,
                                 &timeout,
                                 &maximum_failed_tests,
@@ -190,6 +228,12 @@ inline constexpr std::array all{&help,
                                 &ignore_exit_code,
                                 &exit_on_process_exit,
                                 &debug,
+                                &parallel,
+                                &isolation,
+                                &on_crash,
+                                &test_timeout,
+                                &fail_on_flaky,
+                                &fail_on_sanitizer_report,
                                 &output,
                                 &show_stdout,
                                 &show_stderr,
@@ -224,8 +268,10 @@ constexpr std::span<const Option* const> range(const Option& first, const Option
 /// The headings of the help and the manual.
 inline constexpr std::array groups{
     Group{"General", range(help, results_directory)},
-    Group{"Listing and selecting tests", range(list_tests, treenode_filter)},
-    Group{"Running", range(in_process, debug)}, Group{"Console", range(output, no_banner)},
+    Group{"Listing and selecting tests", range(list_tests, shard)},
+    Group{"Running", range(in_process, debug)},
+    Group{"Scheduling and time limits", range(parallel, fail_on_sanitizer_report)},
+    Group{"Console", range(output, no_banner)},
     Group{"Diagnostic log", range(diagnostic, diagnostic_synchronous_write)}};
 
 }  // namespace proctor::options

@@ -12,6 +12,7 @@
 #include "settings/core_options.hpp"
 #include "settings/environment.hpp"
 #include "settings/merge.hpp"
+#include "settings/shard.hpp"
 #include "settings/usage_error.hpp"
 #include "settings/values.hpp"
 
@@ -37,7 +38,7 @@ bool has_typed_selection(const Invocation& invocation, const Request& request) {
 
 /// The options that keep tests from running, of which the framework's own listing knows nothing.
 constexpr std::array narrowing_options{&options::filter_uid, &options::treenode_filter,
-                                       &options::list_tests};
+                                       &options::shard, &options::list_tests};
 
 void check_framework_listing(const Arguments& arguments) {
   for (const Option* option : narrowing_options) {
@@ -116,7 +117,7 @@ std::filesystem::path choose_results_directory(const State& state, const Layer& 
 std::string selection_suffix(const State& state, std::string_view framework_selection) {
   const Setting* uids = find_setting(state.settings, options::filter_uid);
   const Setting* tree = find_setting(state.settings, options::treenode_filter);
-  if (uids == nullptr && tree == nullptr && framework_selection.empty()) return {};
+  if (uids == nullptr && tree == nullptr && framework_selection.empty() && !state.shard) return {};
   const auto hash = [](std::string_view text, std::uint64_t seed) -> std::uint64_t {
     return XXH64(text.data(), text.size(), seed);
   };
@@ -127,6 +128,7 @@ std::string selection_suffix(const State& state, std::string_view framework_sele
   }
   if (tree != nullptr) sum += hash(tree->values.front(), 2);
   if (!framework_selection.empty()) sum += hash(framework_selection, 3);
+  if (state.shard) sum += hash(fmt::format("{}/{}", state.shard->index, state.shard->count), 4);
   // With 48 bits, 100,000 launches of one test each collide in one suite of 50,000.
   return fmt::format("{:012x}", hash(state.executable.name, sum) >> 16);
 }
@@ -155,11 +157,13 @@ LoadedSettings load_settings(const Invocation& invocation) {
   Layer merged = (wants_help ? read_layers_for_help : read_layers)(
       invocation, catalog, read_command_line(std::move(arguments.options)), *state);
   state->settings = std::move(merged.settings);
+  state->test_rules = std::move(merged.test_rules);
   state->dialect = choose_dialect(invocation, *state, option_was_typed);
   state->is_selected_by_framework = !request.selection.empty();
   if (state->dialect == Dialect::framework && has_typed_selection(invocation, request)) {
     yield_to_typed_selection(*state, merged.warnings);
   }
+  if (!wants_help) state->shard = read_shard(find_setting(state->settings, options::shard));
   state->executable = invocation.executable;
   state->process_id = os::process_id();
   state->start = std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());

@@ -78,6 +78,8 @@ Layer merge(std::vector<Layer> layers) {
       if (variables.insert(variable.key).second)
         merged.host_environment.push_back(std::move(variable));
     }
+    merged.test_rules.insert(merged.test_rules.begin(), layer.test_rules.begin(),
+                             layer.test_rules.end());
     if (merged.result_directory.empty()) merged.result_directory = layer.result_directory;
     if (merged.working_directory.empty()) merged.working_directory = layer.working_directory;
     merged.warnings.insert(merged.warnings.end(), layer.warnings.begin(), layer.warnings.end());

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <proctor/result.hpp>
+#include <proctor/run.hpp>
 #include <proctor/settings.hpp>
 #include <string>
 #include <vector>
@@ -25,6 +26,7 @@ struct Setting {
 struct Layer {
   std::vector<Setting> settings{};
   std::vector<Property> host_environment{};
+  std::vector<TestRule> test_rules{};
   std::filesystem::path result_directory{};   ///< `platformOptions:resultDirectory`
   std::filesystem::path working_directory{};  ///< `platformOptions:currentWorkingDirectory`
   std::vector<std::string> warnings{};
@@ -36,6 +38,8 @@ struct Layer {
 
 struct Settings::State {
   std::vector<Setting> settings{};  ///< One for each option in force.
+  std::vector<TestRule> test_rules{};
+  std::optional<Shard> shard{};
   Dialect dialect = Dialect::framework;
   std::filesystem::path results_directory{};
   Executable executable{};

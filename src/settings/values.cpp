@@ -88,6 +88,10 @@ void standardise(const Setting& setting, std::string& value, const std::filesyst
       break;
     case Takes::integer:
       if (const auto number = parse_integer(value); number && is_in_range(option, *number)) return;
+      if (!option.choices.empty() && same_word(value, option.choices)) {
+        value = option.choices;
+        return;
+      }
       break;
     case Takes::duration:
       if (const auto time = parse_duration(value)) {
@@ -122,7 +126,7 @@ std::string value_name(const Option& option) {
     case Takes::texts:
       return "TEXT...";
     case Takes::integer:
-      return "N";
+      return option.choices.empty() ? "N" : fmt::format("N|{}", option.choices);
     case Takes::duration:
       return "TIME";
     case Takes::path:
@@ -134,6 +138,11 @@ std::string value_name(const Option& option) {
 }
 
 }  // namespace
+
+Isolation parse_isolation(std::string_view text) {
+  if (text == "test") return Isolation::test;
+  return text == "suite" ? Isolation::suite : Isolation::none;
+}
 
 std::optional<bool> parse_boolean(std::string_view text) {
   for (const std::string_view word : {"on", "true", "enable", "1"}) {
@@ -186,7 +195,8 @@ std::string expected_value(const Option& option) {
     case Takes::choice:
       return fmt::format("one of {}", fmt::join(split(value_name(option), "|"), ", "));
     case Takes::integer:
-      return fmt::format("a whole number from {} to {}", option.minimum, option.maximum);
+      return fmt::format("{}{}a whole number from {} to {}", option.choices,
+                         option.choices.empty() ? "" : " or ", option.minimum, option.maximum);
     case Takes::duration:
       return "a time with a unit (ms, s, m, h or d), such as 90s";
     case Takes::path:

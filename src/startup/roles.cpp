@@ -7,11 +7,11 @@
 
 #include "controller/in_process.hpp"
 #include "controller/limits.hpp"
-#include "controller/supervisor.hpp"
 #include "os/channel.hpp"
 #include "os/exit.hpp"
 #include "os/signals.hpp"
 #include "os/system.hpp"
+#include "schedule/supervisor.hpp"
 #include "settings/core_options.hpp"
 #include "settings/usage_error.hpp"
 #include "terminal/reporters.hpp"

@@ -1,5 +1,6 @@
 #include "state/run_state.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <utility>
 
@@ -35,6 +36,8 @@ void RunState::emit(const Event& event) {
   }
 }
 
+bool RunState::may_retry() const { return std::ranges::any_of(policies_, &Policy::may_retry); }
+
 void RunState::list(const Test& test) {
   ++listed_;
   emit(TestListed{test});
@@ -61,7 +64,7 @@ void RunState::count(const Result& result, int step) {
   if (is_failure(result.outcome)) {
     counts.failed += step;
     if (!result.test.is_phase) failed_tests_ += step;
-    if (result.outcome == Outcome::errored) deaths_ += step;
+    if (result.outcome == Outcome::errored && result.host != 0) deaths_ += step;
   } else {
     (result.outcome == Outcome::passed ? counts.passed : counts.skipped) += step;
   }

@@ -26,7 +26,8 @@ struct Troubles {
   bool watched_process_ended = false;
   std::string refusal;          ///< A host found a mistake in the user's arguments.
   bool is_empty_shard = false;  ///< Tests were selected, but all belong to other shards.
-  bool host_died = false;
+  /// No one host's exit code speaks for the run: there were several, or one timed out.
+  bool is_judged_by_results = false;
   bool failed_at_exit = false;  ///< An assertion failed too late for the framework to count it.
   bool session_failed = false;
   bool aborted = false;                   ///< Proctor could not start or follow a host.
@@ -50,6 +51,8 @@ class RunState final : public Run {
 
   void observe(Observer& observer) { observers_.push_back(&observer); }
   void judge_with(Policy& policy) { policies_.push_back(&policy); }
+  [[nodiscard]] const std::vector<Policy*>& policies() const { return policies_; }
+  [[nodiscard]] bool may_retry() const;
   void emit(const Event& event);
   [[nodiscard]] bool needs(Need need) const { return needs_.at(static_cast<std::size_t>(need)); }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "settings/core_options.hpp"
+#include "settings/load.hpp"
 
 namespace proctor {
 namespace {
@@ -13,11 +14,16 @@ ExitCode count_code(const RunState& run, const Settings& settings, bool is_parti
     return run.listed() == 0 ? ExitCode::no_tests : ExitCode::success;
   }
   // One of CTest's many launches, or one shard, cannot answer for the size of the whole.
-  if (is_partial && settings.dialect() == Dialect::framework) return ExitCode::success;
+  const bool is_one_of_many = is_partial && settings.dialect() == Dialect::framework;
+  const bool is_minimum_typed = was_typed(settings, options::minimum_expected_tests);
+  if (is_one_of_many && !is_minimum_typed) return ExitCode::success;
 
   const Counts& counts = run.facts().counts;
+  if (run.troubles().is_empty_shard && counts.total() == 0 && run.facts().shard)
+    return ExitCode::success;
   const auto ran = static_cast<std::int64_t>(counts.finished - counts.skipped);
-  if (const auto minimum = settings.integer(options::minimum_expected_tests)) {
+  if (const auto minimum = settings.integer(options::minimum_expected_tests);
+      minimum && (is_minimum_typed || !run.facts().shard)) {
     return ran < *minimum ? ExitCode::too_few_tests : ExitCode::success;
   }
   const bool is_strict = settings.text(options::zero_tests_policy) == "strict";
@@ -33,12 +39,13 @@ ExitCode platform_code(const RunState& run, const Settings& settings, bool is_pa
   if (!troubles.cancellation.empty()) return ExitCode::cancelled;
   if (!troubles.refusal.empty()) return ExitCode::invalid_usage;
   if (troubles.aborted) return ExitCode::failure;
-  if (troubles.host_died) return ExitCode::host_died;
+  if (run.deaths() > 0) return ExitCode::host_died;
   if (maximum && static_cast<std::int64_t>(run.failed_tests()) >= *maximum) {
     return ExitCode::too_many_failures;
   }
   if (troubles.session_failed) return ExitCode::session_failed;
   if (counts.failed > counts.excused) return ExitCode::tests_failed;
+  if (counts.flaky > 0 && settings.boolean(options::fail_on_flaky)) return ExitCode::tests_failed;
   if (troubles.own_failure) return ExitCode::failure;
   return count_code(run, settings, is_partial);
 }
@@ -65,14 +72,17 @@ Conclusion as_the_framework(ExitCode code, const RunState& run) {
   if (!troubles.cancellation.empty()) return {{code, EXIT_FAILURE}};
 
   const bool all_is_excused = code == ExitCode::success && counts.excused > 0;
-  if (troubles.host_status && !all_is_excused) {
+  const bool keeps_host_status = troubles.is_judged_by_results ? run.deaths() > 0 : !all_is_excused;
+  if (troubles.host_status && keeps_host_status) {
     if (const auto* signalled = std::get_if<Signalled>(&*troubles.host_status)) {
       return by_signal(code, signalled->signal);
     }
     return {{code, std::get<Exited>(*troubles.host_status).code}};
   }
-  const bool is_red = troubles.host_died || troubles.failed_at_exit || troubles.own_failure ||
-                      !run.facts().incomplete.empty() || code == ExitCode::too_few_tests;
+  const bool is_red =
+      run.deaths() > 0 || troubles.failed_at_exit ||
+      (troubles.is_judged_by_results && code != ExitCode::success && code != ExitCode::no_tests) ||
+      troubles.own_failure || !run.facts().incomplete.empty() || code == ExitCode::too_few_tests;
   if (is_red) return {{code, EXIT_FAILURE}};
   return {{code == ExitCode::no_tests ? ExitCode::success : code, EXIT_SUCCESS}};
 }

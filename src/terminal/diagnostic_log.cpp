@@ -136,6 +136,12 @@ class DiagnosticLog final : public Observer {
   void record(const HostHeld& held, Run& /*run*/) {
     log_.warn("Process {} crashed and is held", held.process.id());
   }
+  void record(const HostStarted& started, Run& /*run*/) {
+    log_.debug("Host {} started as process {}", started.host, started.pid);
+  }
+  void record(const HostHung& hung, Run& /*run*/) {
+    log_.error("Host {} exceeded its time limit in {}", hung.host, hung.uid);
+  }
   void record(const HostDied& died, Run& /*run*/) {
     log_.error("Process {} {} in {}", died.pid, describe(died.status), died.result.test.uid);
   }

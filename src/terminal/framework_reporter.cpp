@@ -23,7 +23,7 @@ class FrameworkReporter final : public Observer {
 
  private:
   void tell_of(const Result& result, const Run& run) {
-    if (result.outcome != Outcome::errored && result.outcome != Outcome::cancelled) return;
+    if (!is_failure(result.outcome) || result.outcome == Outcome::failed) return;
     was_cut_short_ = true;
     const Evidence& evidence = result.evidence();
     const std::string relayed =

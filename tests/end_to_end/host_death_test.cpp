@@ -107,6 +107,18 @@ TEST(FrameworkDialect, NeverExitsWithZeroFromAnUnfinishedRun) {
   }
 }
 
+TEST(InProcessRun, CatchesExitAndQuickExit) {
+  for (const char* death : {"exit_zero", "quick_exit"}) {
+    EXPECT_EQ(Program{"dying"}.env("DIE_BY", death).run({"--in-process"}).exit_code, 7) << death;
+  }
+}
+
+TEST(FrameworkDialect, HoldsAFilteredRunToATypedMinimum) {
+  const auto run = Program{"dying"}.run(
+      {"--dialect=framework", "--minimum-expected-tests=2", "--gtest_filter=*.A"});
+  EXPECT_EQ(run.exit_code, 1) << run;
+}
+
 TEST(FrameworkDialect, KeepsTheCodeThatATestExitsWith) {
   EXPECT_EQ(Program{"dying"}.env("DIE_BY", "exit_three").run().exit_code, 3);
 }

@@ -136,6 +136,15 @@ TEST(ResultsDirectory, ThatCannotBeWrittenIsAnErrorBeforeAnyTest) {
   }
 }
 
+TEST(DiagnosticLog, ThatCannotBeWrittenLeavesNoGreenReport) {
+  const Program program{"dying"};
+  ASSERT_EQ(program.run({"--report-trx"}).exit_code, 0);
+  const auto run =
+      program.run({"--report-trx", "--diagnostic", "--diagnostic-output-directory=/proc/self"});
+  EXPECT_EQ(run.exit_code, 1) << run;
+  EXPECT_EQ(Trx{run}.outcome, "Failed");
+}
+
 TEST(UnfinishedReport, IsAnErrorEvenWhenEveryTestPassed) {
   for (const char* dialect : {"platform", "framework"}) {
     const auto run = Program{"waiting"}

@@ -67,6 +67,7 @@ Json forms_of(const Option& option) {
       forms.push_back(
           {{"type", "integer"}, {"minimum", option.minimum}, {"maximum", option.maximum}});
       forms.push_back(text_matching("^-?[0-9]+$"));
+      if (!option.choices.empty()) forms.push_back({{"const", option.choices}});
       break;
     case Takes::duration:
       forms.push_back(text_matching("^[0-9]+(\\.[0-9]+)? *[A-Za-z]+$"));
@@ -108,6 +109,23 @@ std::string schema() {
             "type": "object",
             "propertyNames": {"pattern": "^[^=]+$"},
             "additionalProperties": {"type": ["string", "number", "boolean", "null"]}},
+          "tests": {
+            "description": "Settings for some tests. Later entries win.",
+            "type": "array",
+            "items": {
+              "type": "object",
+              "required": ["match"],
+              "additionalProperties": false,
+              "properties": {
+                "match": {"description": "Patterns as in --gtest_filter.", "type": "string"},
+                "timeout": {"description": "A time with a unit, such as 2m.", "type": "string"},
+                "retries": {"type": "integer", "minimum": 0},
+                "isolation": {"enum": ["none", "suite", "test"]},
+                "locks": {
+                  "description": "Tests that share a lock never overlap.",
+                  "type": ["array", "string"],
+                  "items": {"type": "string"}},
+                "exclusive": {"description": "The test runs alone.", "type": "boolean"}}}},
           "platformOptions": {
             "type": "object",
             "properties": {

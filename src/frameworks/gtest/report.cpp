@@ -41,7 +41,8 @@ bool needs_rewriting(const RunFacts& facts, const fs::path& path) {
   if (facts.counts.failed == 0) return false;
   bool has_suiteless_failure = false;
   for (const Result& result : facts.results) {
-    if (result.outcome == Outcome::errored || result.outcome == Outcome::cancelled) return true;
+    if (is_failure(result.outcome) && result.outcome != Outcome::failed) return true;
+    if (!result.evidence().sanitizer_reports.empty()) return true;
     if (!result.test.is_phase || !is_failure(result.outcome)) continue;
     // A phase outside any suite is filed under its executable.
     if (result.test.suite != result.test.executable->name) return true;
@@ -58,6 +59,8 @@ class ReportRepair final : public Observer {
       run.require(Need::results);
     } else if (const auto* recorded = std::get_if<GroupPropertyRecorded>(&event)) {
       set_property(properties_[std::string{recorded->suite}], recorded->property);
+    } else if (const auto* started = std::get_if<HostStarted>(&event)) {
+      saw_whole_run_ = started->host == 1 && !started->takes_assignments;
     } else if (planned_ && std::holds_alternative<RunFinishing>(event)) {
       repair(*planned_, run.facts());
     }
@@ -65,7 +68,7 @@ class ReportRepair final : public Observer {
 
  private:
   void repair(const FrameworkReportPlanned& report, const RunFacts& facts) const {
-    if (!needs_rewriting(facts, report.path)) return;
+    if (saw_whole_run_ && !needs_rewriting(facts, report.path)) return;
     const auto write = [&](Output& output) {
       write_document(output, report.format, facts.results, properties_, facts.start,
                      facts.finish - facts.start);
@@ -80,6 +83,7 @@ class ReportRepair final : public Observer {
 
   std::optional<FrameworkReportPlanned> planned_;
   GroupProperties properties_;
+  bool saw_whole_run_ = true;  ///< Said of the GoogleTest that wrote the file.
 };
 
 void attach(Setup& setup, const Settings& /*settings*/) {

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <utility>
 
+#include "exit_check.hpp"
 #include "own_report.hpp"
 
 namespace proctor::gtest {
@@ -14,8 +15,6 @@ using testing::TestInfo;
 using testing::TestPartResult;
 using testing::TestResult;
 using testing::UnitTest;
-
-constexpr std::string_view outside_suites = "Outside any suite";
 
 std::string_view text_of(const char* text) { return text == nullptr ? "" : text; }
 
@@ -35,7 +34,8 @@ std::string_view skip_message(const TestResult& result) {
 
 }  // namespace
 
-void Listener::prepare() {
+void Listener::prepare(bool may_exit) {
+  may_exit_ = may_exit;
   has_started_ = false;
   host_.enter_phase({}, outside_suites);
   if (std::exchange(was_prepared_, true)) return;
@@ -63,23 +63,37 @@ void Listener::OnTestProgramStart(const UnitTest& tests) {
   if (has_own_report_) run_properties_.watch(&tests.ad_hoc_test_result());
   send_new_properties();
 
+  if (host_.takes_assignments()) {
+    // The controller repeats and stops the run.
+    terms_ = {std::exchange(testing::GTEST_FLAG(repeat), 1),
+              std::exchange(testing::GTEST_FLAG(fail_fast), false), leak_a_mock()};
+    if (host_.is_first()) host_.plan(0, selected_.in_other_shards);
+    return;
+  }
+
   const int repeat = testing::GTEST_FLAG(repeat);
   if (repeat == 0) selected_.disabled = 0;
   host_.plan(selected_.to_run * static_cast<std::size_t>(std::max(repeat, 0)) + selected_.disabled,
              selected_.in_other_shards);
   if (selected_.disabled == 0) return;
   for_each_test(tests, [&](const TestInfo& test) {
-    if (is_passed_over(test)) skip_without_running(test, "The test is disabled.");
+    if (is_passed_over(test)) skip_without_running(test, disabled_reason);
   });
   host_.enter_phase({}, outside_suites);
 }
 
-void Listener::OnTestIterationStart(const UnitTest& tests, int /*iteration*/) {
+void Listener::OnTestIterationStart(const UnitTest& tests, int iteration) {
   any_test_started_ = false;
+  if (testing::GTEST_FLAG(shuffle) && iteration == 0 && host_.is_first() &&
+      !host_.shows_framework_console()) {
+    host_.inform("The tests are shuffled with --gtest_random_seed=" +
+                 std::to_string(tests.random_seed()));
+  }
   if (has_own_report_ && testing::GTEST_FLAG(shuffle)) {
     host_.record_group_property({}, "random_seed", std::to_string(tests.random_seed()));
   }
   if (testing::GTEST_FLAG(repeat) < 0) host_.plan(selected_.to_run);
+  if (host_.takes_assignments()) offer_tests(tests);
 }
 
 void Listener::OnEnvironmentsSetUpStart(const UnitTest& /*tests*/) {
@@ -131,7 +145,9 @@ void Listener::OnTestEnd(const TestInfo& test) {
   any_test_failed_ = any_test_failed_ || result.Failed();
   parts_at_end_ = result.total_part_count();
   last_test_has_ended_ = true;
-  if (host_.should_stop() && !has_stopped_) {
+  if (host_.takes_assignments()) {
+    go_on_or_stop(test);
+  } else if (host_.should_stop() && !has_stopped_) {
     has_stopped_ = true;
     cancel_tests_after(*UnitTest::GetInstance(), &test);
     left_in_suite_ = 1;
@@ -158,7 +174,8 @@ void Listener::OnTestIterationEnd(const UnitTest& tests, int iteration) {
   flush_streams();
   // An environment that skips leaves its tests without any event.
   const TestResult& environment = tests.ad_hoc_test_result();
-  if (!any_test_started_ && (environment.Skipped() || environment.Failed())) {
+  if (!any_test_started_ && !host_.takes_assignments() &&
+      (environment.Skipped() || environment.Failed())) {
     const std::string reason = why_skipped();
     for_each_test(tests, [&](const TestInfo& test) {
       if (test.should_run()) skip_without_running(test, reason);

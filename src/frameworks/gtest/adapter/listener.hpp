@@ -4,11 +4,15 @@
 
 #include <proctor/framework.hpp>
 #include <string>
+#include <vector>
 
 #include "property_watch.hpp"
 #include "selection.hpp"
 
 namespace proctor::gtest {
+
+inline constexpr std::string_view outside_suites = "Outside any suite";
+inline constexpr std::string_view disabled_reason = "The test is disabled.";
 
 /// Passes GoogleTest's events on to the host. It is the last listener, so it hears of a start
 /// after the others and of an end before them.
@@ -17,7 +21,8 @@ class Listener final : public testing::EmptyTestEventListener {
   explicit Listener(Host& host) : host_{host} {}
 
   /// Call before each `RUN_ALL_TESTS()`.
-  void prepare();
+  /// With `may_exit`, `main` has nothing left to do afterwards.
+  void prepare(bool may_exit);
   [[nodiscard]] bool has_started() const { return has_started_; }
   /// Sends what `RecordProperty` has recorded since the last call.
   void send_new_properties();
@@ -26,6 +31,7 @@ class Listener final : public testing::EmptyTestEventListener {
   void OnTestProgramStart(const testing::UnitTest& tests) override;
   void OnTestIterationStart(const testing::UnitTest& tests, int iteration) override;
   void OnEnvironmentsSetUpStart(const testing::UnitTest& tests) override;
+  void OnEnvironmentsSetUpEnd(const testing::UnitTest& tests) override;
   void OnTestSuiteStart(const testing::TestSuite& suite) override;
   void OnTestStart(const testing::TestInfo& test) override;
   void OnTestPartResult(const testing::TestPartResult& part) override;
@@ -34,11 +40,27 @@ class Listener final : public testing::EmptyTestEventListener {
   void OnEnvironmentsTearDownStart(const testing::UnitTest& tests) override;
   void OnTestIterationEnd(const testing::UnitTest& tests, int iteration) override;
 
+  // For a host that takes assignments.
+  void offer_tests(const testing::UnitTest& tests);
+  void await_assignment();
+  void run_assignment();
+  void go_on_or_stop(const testing::TestInfo& ended);
+
   void skip_without_running(const testing::TestInfo& test, std::string_view reason);
   void flush_streams() const;
   [[nodiscard]] std::string why_skipped() const;
 
+  struct Offered {
+    const testing::TestSuite* suite;
+    const testing::TestInfo* test;
+  };
+
   Host& host_;
+  Terms terms_;
+  std::vector<Offered> offered_;
+  Assignment assignment_;
+  bool leaves_assignment_ = false;
+  bool may_exit_ = false;
   Selected selected_;
   bool was_prepared_ = false;
   bool has_started_ = false;

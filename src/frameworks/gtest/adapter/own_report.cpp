@@ -27,11 +27,17 @@ FilePath report_path(const std::string& flag, const std::string& format) {
 }  // namespace
 
 bool announce_own_report(Host& host) {
-  if (testing::UnitTest::GetInstance()->listeners().default_xml_generator() == nullptr)
-    return false;
+  testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
+  if (listeners.default_xml_generator() == nullptr) return false;
   const std::string flag = testing::GTEST_FLAG(output);
   const std::string format = flag.substr(0, flag.find(':'));
   if (format != "xml" && format != "json") return false;
+  if (host.takes_assignments()) {
+    // Kept, because the program may hold a pointer to it.
+    [[maybe_unused]] static auto* volatile released =
+        listeners.Release(listeners.default_xml_generator());
+    if (!host.is_first()) return true;
+  }
   const FilePath path = report_path(flag, format);
   write_incomplete_report(format, path.string());
   host.plan_report(format, path.string());

@@ -20,6 +20,7 @@ struct Entry {
   char*** argv = nullptr;
   Listener* listener = nullptr;
   bool is_running = false;
+  bool has_ready_made_main = false;
   /// Taken from GoogleTest but not deleted, because the program may hold pointers to them.
   testing::TestEventListener* volatile released_printer = nullptr;
   testing::TestEventListener* volatile released_report = nullptr;
@@ -84,6 +85,7 @@ const Framework& framework() noexcept {
 }
 
 void announce_main(const char* file_name) {
+  entry.has_ready_made_main = true;
   if (entry.host->shows_framework_console()) std::printf("Running main() from %s\n", file_name);
 }
 
@@ -114,10 +116,17 @@ int run() {
 
   pass_on_colour_choice();
   adapt_listeners();
-  entry.listener->prepare();
+  if (testing::GTEST_FLAG(shuffle) && testing::GTEST_FLAG(random_seed) == 0) {
+    testing::GTEST_FLAG(random_seed) = host.seed();
+  }
+  // The first host to end would remove the file, and the controller notices an early exit anyway.
+  if (host.takes_assignments()) ::unsetenv("TEST_PREMATURE_EXIT_FILE");
+  entry.listener->prepare(entry.has_ready_made_main);
   entry.is_running = true;
   int exit_code = RUN_ALL_TESTS();
   entry.is_running = false;
+  // The rest of `main` is for the host, which acquired what it releases.
+  if (host.is_isolated_copy()) std::exit(host.finish(exit_code));
   if (exit_code == 0 && !entry.listener->has_started()) {
     if (const std::string complaint = complaint_about_flags(); !complaint.empty()) {
       host.refuse(complaint);

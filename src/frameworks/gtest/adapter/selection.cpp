@@ -4,6 +4,8 @@
 
 #include "selection.hpp"
 
+#include <numeric>
+
 namespace proctor::gtest {
 namespace {
 
@@ -16,33 +18,48 @@ struct Reveal {
   friend typename Tag::Type member(Tag /*tag*/) { return Member; }
 };
 
-template <class Owner, int Distinction>
-struct Flag {
-  using Type = bool Owner::*;
+template <class Owner, class Value, int Distinction = 0>
+struct Member {
+  using Type = Value Owner::*;
 };
-using TestShouldRun = Flag<TestInfo, 0>;
-using MatchesFilter = Flag<TestInfo, 1>;
-using IsDisabled = Flag<TestInfo, 2>;
-using SuiteShouldRun = Flag<TestSuite, 0>;
-
-struct PropertiesMutex {
-  using Type = testing::internal::Mutex testing::TestResult::*;
-};
+using TestShouldRun = Member<TestInfo, bool>;
+using MatchesFilter = Member<TestInfo, bool, 1>;
+using IsDisabled = Member<TestInfo, bool, 2>;
+using SuiteShouldRun = Member<TestSuite, bool>;
+using SuiteTests = Member<TestSuite, std::vector<TestInfo*>>;
+using SuiteOrder = Member<TestSuite, std::vector<int>>;
+using SuiteSetUp = Member<TestSuite, void (*)()>;
+using SuiteTearDown = Member<TestSuite, void (*)(), 1>;
+using RunSuite = Member<TestSuite, void()>;
+using ClearResults = Member<TestSuite, void(), 1>;
+using PropertiesMutex = Member<testing::TestResult, testing::internal::Mutex>;
 
 PropertiesMutex::Type member(PropertiesMutex tag);
 TestShouldRun::Type member(TestShouldRun tag);
 MatchesFilter::Type member(MatchesFilter tag);
 IsDisabled::Type member(IsDisabled tag);
 SuiteShouldRun::Type member(SuiteShouldRun tag);
+SuiteTests::Type member(SuiteTests tag);
+SuiteOrder::Type member(SuiteOrder tag);
+SuiteSetUp::Type member(SuiteSetUp tag);
+SuiteTearDown::Type member(SuiteTearDown tag);
+RunSuite::Type member(RunSuite tag);
+ClearResults::Type member(ClearResults tag);
 
 template struct Reveal<PropertiesMutex, &testing::TestResult::test_properties_mutex_>;
 template struct Reveal<TestShouldRun, &TestInfo::should_run_>;
 template struct Reveal<MatchesFilter, &TestInfo::matches_filter_>;
 template struct Reveal<IsDisabled, &TestInfo::is_disabled_>;
 template struct Reveal<SuiteShouldRun, &TestSuite::should_run_>;
+template struct Reveal<SuiteTests, &TestSuite::test_info_list_>;
+template struct Reveal<SuiteOrder, &TestSuite::test_indices_>;
+template struct Reveal<SuiteSetUp, &TestSuite::set_up_tc_>;
+template struct Reveal<SuiteTearDown, &TestSuite::tear_down_tc_>;
+template struct Reveal<RunSuite, &TestSuite::Run>;
+template struct Reveal<ClearResults, &TestSuite::ClearResult>;
 
 template <class Tag, class Owner>
-bool& flag(const Owner& owner) {
+auto& flag(const Owner& owner) {
   return const_cast<Owner&>(owner).*member(Tag{});
 }
 
@@ -67,9 +84,14 @@ Selected apply_selection(const testing::UnitTest& tests, Host& host) {
   const bool narrows = host.has_selection();
   Selected selected;
   for_each_test(tests, [&](const TestInfo& test) {
-    if (narrows && !host.selects(Description{test}.test_case())) {
-      flag<TestShouldRun>(test) = false;
-      flag<MatchesFilter>(test) = false;
+    if (narrows) {
+      const Description description{test};
+      const bool is_wanted = host.selects(description.test_case()) && flag<MatchesFilter>(test);
+      if (!is_wanted || !host.is_in_shard(description.test_case())) {
+        if (is_wanted) ++selected.in_other_shards;
+        flag<TestShouldRun>(test) = false;
+        flag<MatchesFilter>(test) = false;
+      }
     }
     if (test.should_run()) {
       ++selected.to_run;
@@ -86,6 +108,32 @@ testing::internal::Mutex& properties_mutex(const testing::TestResult& result) {
 }
 
 bool is_passed_over(const TestInfo& test) { return test.is_reportable() && !test.should_run(); }
+
+bool has_fixture(const TestSuite& suite) {
+  return flag<SuiteSetUp>(suite) != nullptr || flag<SuiteTearDown>(suite) != nullptr;
+}
+
+void deselect(const TestSuite& suite) { flag<SuiteShouldRun>(suite) = false; }
+
+void run_only(const TestSuite& suite, std::vector<TestInfo*> tests) {
+  std::vector<int> order(tests.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto exchange = [&] {
+    flag<SuiteTests>(suite).swap(tests);
+    flag<SuiteOrder>(suite).swap(order);
+  };
+  exchange();
+  flag<SuiteShouldRun>(suite) = true;
+  auto& narrowed = const_cast<TestSuite&>(suite);
+  (narrowed.*member(ClearResults{}))();
+  (narrowed.*member(RunSuite{}))();
+  deselect(suite);
+  exchange();
+}
+
+void drop_last_tests(const TestSuite& suite, int count) {
+  flag<SuiteTests>(suite).resize(static_cast<std::size_t>(suite.total_test_count() - count));
+}
 
 void cancel_tests_after(const testing::UnitTest& tests, const TestInfo* last) {
   bool is_after = last == nullptr;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <proctor/framework.hpp>
+#include <vector>
 
 namespace proctor::gtest {
 
@@ -46,6 +47,14 @@ Selected apply_selection(const testing::UnitTest& tests, Host& host);
 
 /// What `RecordProperty` holds while it changes `result`.
 [[nodiscard]] testing::internal::Mutex& properties_mutex(const testing::TestResult& result);
+
+[[nodiscard]] bool has_fixture(const testing::TestSuite& suite);
+/// Keeps GoogleTest's own loop from running the suite.
+void deselect(const testing::TestSuite& suite);
+/// Runs these of the suite's tests, with its fixture, in a time that does not depend on the others.
+void run_only(const testing::TestSuite& suite, std::vector<testing::TestInfo*> tests);
+/// Shortens the list of a `run_only` that is under way.
+void drop_last_tests(const testing::TestSuite& suite, int count);
 
 /// Deselects the tests that would run after `last`, or all of them if it is null.
 void cancel_tests_after(const testing::UnitTest& tests, const testing::TestInfo* last);

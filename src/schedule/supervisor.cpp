@@ -1,0 +1,196 @@
+#include "schedule/supervisor.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <unordered_map>
+
+#include "os/system.hpp"
+#include "settings/core_options.hpp"
+
+namespace proctor {
+namespace {
+
+bool isolates(const Settings& settings) {
+  return settings.text(options::isolation) != "none" ||
+         std::ranges::any_of(settings.test_rules(), [](const TestRule& rule) {
+           return rule.isolation.value_or(Isolation::none) != Isolation::none;
+         });
+}
+
+int host_count(const Settings& settings) {
+  const auto count = settings.integer(options::parallel);
+  return static_cast<int>(
+      count ? *count : std::min<std::int64_t>(os::usable_processors(), options::parallel.maximum));
+}
+
+}  // namespace
+
+std::optional<ForkedHost> Supervisor::supervise(bool may_fork) {
+  try {
+    if (Driver* const driver = controller_->plugins().driver()) {
+      driver->drive(*this);
+    } else {
+      if (may_fork) fleet_.allow_fork();
+      run_selection(controller_->orders());
+      if (fleet_.is_copy()) return fleet_.take_forked();
+      retry_failures();
+    }
+  } catch (const std::exception& error) {
+    fleet_.abandon();
+    controller_->run().troubles().aborted = true;
+    controller_->run().mark_incomplete(std::string{"Proctor could not go on: "} + error.what());
+  }
+  static_cast<void>(fleet_.is_cancelled());
+  return std::nullopt;
+}
+
+bool Supervisor::hands_out_tests() const {
+  return controller_->settings().has(options::parallel) || isolates(controller_->settings());
+}
+
+bool Supervisor::goes_on_after_crash() const {
+  const Settings& settings = controller_->settings();
+  if (settings.has(options::on_crash)) return settings.text(options::on_crash) == "continue";
+  return hands_out_tests() || controller_->run().may_retry();
+}
+
+bool Supervisor::may_go_on() {
+  const RunState& run = controller_->run();
+  const auto maximum = controller_->settings().integer(options::maximum_failed_tests);
+  return !fleet_.is_cancelled() && run.facts().incomplete.empty() &&
+         run.troubles().refusal.empty() &&
+         (!maximum || static_cast<std::int64_t>(run.failed_tests()) < *maximum);
+}
+
+Orders Supervisor::orders_for(std::vector<std::string> uids) const {
+  Orders orders = controller_->orders();
+  orders.selects_by_uid = true;
+  orders.uids = std::move(uids);
+  return orders;
+}
+
+Pass::Plan Supervisor::usual_plan(Orders orders) const {
+  orders.may_isolate = isolates(controller_->settings());
+  return {
+      .orders = std::move(orders),
+      .hosts = host_count(controller_->settings()),
+      .goes_on_after_crash = goes_on_after_crash(),
+      .take = [&run = controller_->run()](Result result) { run.add_result(std::move(result)); }};
+}
+
+void Supervisor::run_selection(Orders orders) {
+  if (hands_out_tests() && !orders.lists_only) {
+    Pass{*controller_, fleet_, usual_plan(std::move(orders))}.run();
+  } else {
+    run_in_own_loop(std::move(orders));
+  }
+}
+
+void Supervisor::run_in_own_loop(Orders orders) {
+  if (fleet_.is_cancelled()) return;
+  const bool goes_on = goes_on_after_crash() && !orders.lists_only;
+  const bool may_be_replaced = goes_on || fleet_.has_time_limits();
+  std::optional<Orders> same_orders;
+  // Hashes, because a run may hold millions of tests and seldom needs this.
+  std::vector<std::size_t> started;
+  Fleet::Launch launch{.orders = std::move(orders), .death_ends_run = !goes_on};
+  if (may_be_replaced) {
+    same_orders = launch.orders;
+    launch.hooks.started = [&](const Test& test) {
+      started.push_back(std::hash<std::string>{}(test.uid));
+    };
+  }
+  RunningHost* const host = fleet_.start(std::move(launch));
+  if (host == nullptr) return;
+  while (!host->has_ended) fleet_.turn();
+  const bool has_planned = host->monitor->timeline().has_planned();
+  const bool has_finished = host->monitor->timeline().framework_exit_code().has_value();
+  fleet_.release(*host);
+
+  const bool has_tests_left = !has_planned || controller_->run().facts().counts.not_run() > 0;
+  if (has_finished || !has_tests_left || !same_orders || same_orders->lists_only || !may_go_on()) {
+    return;
+  }
+  std::ranges::sort(started);
+  Pass::Plan rest = usual_plan(std::move(*same_orders));
+  rest.adds_to_plan = !has_planned;
+  rest.runs_of = [&](const std::string& uid, std::size_t rounds) {
+    return rounds -
+           std::min(rounds,
+                    std::ranges::equal_range(started, std::hash<std::string>{}(uid)).size());
+  };
+  Pass{*controller_, fleet_, std::move(rest)}.run();
+}
+
+void Supervisor::retry_failures() {
+  RunState& run = controller_->run();
+  for (Policy* policy : run.policies()) {
+    for (int attempts = 1; policy->may_retry() && may_go_on(); ++attempts) {
+      const Retry wanted = policy->retry(run, attempts);
+      if (wanted.results.empty()) break;
+      const auto due = std::chrono::steady_clock::now() + wanted.delay;
+      while (std::chrono::steady_clock::now() < due && !fleet_.is_cancelled()) fleet_.turn();
+      retry(wanted);
+    }
+  }
+}
+
+void Supervisor::retry(const Retry& wanted) {
+  RunState& run = controller_->run();
+  // A repeated test may have failed more than once.
+  std::unordered_map<std::string, std::deque<std::size_t>> places;
+  std::vector<std::string> uids;
+  for (const std::size_t place : wanted.results) {
+    const Result& result = run.facts().results.at(place);
+    if (result.test.is_phase || !is_failure(result.outcome)) continue;
+    if (!places.contains(result.test.uid)) uids.push_back(result.test.uid);
+    places[result.test.uid].push_back(place);
+  }
+  Pass::Plan plan = usual_plan(orders_for(std::move(uids)));
+  plan.orders.may_isolate = true;
+  plan.is_first_attempt = plan.adds_to_plan = false;
+  plan.isolation = Isolation::test;
+  plan.rounds = 1;
+  plan.runs_of = [&](const std::string& uid, std::size_t /*rounds*/) { return places[uid].size(); };
+  plan.take = [&](Result result) {
+    if (result.test.is_phase) return run.add_result(std::move(result));
+    auto& left = places.at(result.test.uid);
+    // A skip proves nothing, so the failure stands.
+    if (result.outcome != Outcome::skipped) run.add_attempt(left.at(0), std::move(result));
+    left.pop_front();
+  };
+  Pass{*controller_, fleet_, std::move(plan)}.run();
+}
+
+std::vector<Test> Supervisor::list() {
+  std::vector<Test> tests;
+  Pass::Plan plan = usual_plan(controller_->orders());
+  plan.goes_on_after_crash = false;
+  plan.rounds = 0;
+  plan.offered = [&](const Test& test) { tests.push_back(test); };
+  Pass{*controller_, fleet_, std::move(plan)}.run();
+  return tests;
+}
+
+void Supervisor::execute(const std::vector<std::string>& uids) { run_selection(orders_for(uids)); }
+
+void Supervisor::try_out(const Trial& trial, const std::function<void(Result)>& take) {
+  Pass::Plan plan = usual_plan(orders_for(trial.uids));
+  plan.goes_on_after_crash = true;
+  plan.is_first_attempt = plan.adds_to_plan = false;
+  plan.rounds = trial.rounds;
+  plan.time = trial.time;
+  plan.take = take;
+  if (trial.in_one_host) {
+    plan.hosts = 1;
+    plan.isolation = Isolation::none;
+  }
+  Pass{*controller_, fleet_, std::move(plan)}.run();
+}
+
+void Supervisor::add(Result result) {
+  if (!result.test.is_phase) controller_->run().plan(1);
+  controller_->run().add_result(std::move(result));
+}
+
+}  // namespace proctor

@@ -1,0 +1,97 @@
+#include "schedule/work_queue.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace proctor {
+
+void WorkQueue::know(QueuedTest test, const Demands& demands) {
+  const auto lane = std::ranges::find(lanes_, demands, &Lane::demands);
+  test.lane = static_cast<std::uint32_t>(lane - lanes_.begin());
+  if (lane == lanes_.end()) lanes_.push_back({demands});
+  tests_.push_back(std::move(test));
+}
+
+void WorkQueue::push(std::uint32_t test) {
+  lanes_[tests_[test].lane].waiting.push_back(test);
+  ++size_;
+}
+
+void WorkQueue::put_back(Batch& batch, std::size_t from) {
+  auto& waiting = lanes_[batch.lane].waiting;
+  waiting.insert(waiting.begin(), batch.tests.begin() + static_cast<std::ptrdiff_t>(from),
+                 batch.tests.end());
+  size_ += batch.tests.size() - from;
+  batch.tests.resize(from);
+}
+
+std::vector<std::uint32_t> WorkQueue::withdraw(std::optional<std::string_view> suite) {
+  std::vector<std::uint32_t> withdrawn;
+  const auto is_meant = [&](std::uint32_t test) { return !suite || tests_[test].suite == *suite; };
+  for (Lane& lane : lanes_) {
+    std::ranges::copy_if(lane.waiting, std::back_inserter(withdrawn), is_meant);
+    size_ -= std::erase_if(lane.waiting, is_meant);
+  }
+  return withdrawn;
+}
+
+bool WorkQueue::wants_fresh_host() const {
+  return std::ranges::any_of(lanes_, [](const Lane& lane) {
+    return !lane.waiting.empty() && lane.demands.isolation != Isolation::none;
+  });
+}
+
+bool WorkQueue::is_held_exclusively() const {
+  return std::ranges::any_of(
+      lanes_, [](const Lane& lane) { return lane.running > 0 && lane.demands.is_exclusive; });
+}
+
+bool WorkQueue::is_open(const Lane& lane, const Taker& taker) const {
+  const Demands& demands = lane.demands;
+  if (lane.waiting.empty() || (demands.isolation != Isolation::none && !taker.is_fresh) ||
+      (demands.is_exclusive && !taker.is_alone)) {
+    return false;
+  }
+  return demands.locks.empty() || std::ranges::none_of(lanes_, [&](const Lane& other) {
+           return other.running > 0 &&
+                  std::ranges::find_first_of(other.demands.locks, demands.locks) !=
+                      other.demands.locks.end();
+         });
+}
+
+bool WorkQueue::extends(const Batch& batch, std::uint32_t next, const Taker& taker) const {
+  const Demands& demands = demands_of(batch);
+  const QueuedTest& last = tests_[batch.tests.back()];
+  const bool is_same_suite =
+      tests_[next].suite.data() == last.suite.data() && next > batch.tests.back();
+  const bool has_room = batch.tests.size() < taker.appetite && !demands.constrains_others();
+  if (demands.isolation == Isolation::test) return has_room && taker.can_fork;
+  if (demands.isolation == Isolation::suite || last.offer.shares_fixture) return is_same_suite;
+  return has_room && !tests_[next].offer.shares_fixture;
+}
+
+std::optional<Batch> WorkQueue::take(const Taker& taker) {
+  if (is_held_exclusively()) return std::nullopt;
+  // Exclusive tests come last, so that the hosts fall idle only once; isolated ones first, while
+  // the hosts are fresh.
+  const auto rank = [](const Lane& lane) {
+    return std::tuple{lane.demands.is_exclusive, lane.demands.isolation == Isolation::none,
+                      lane.waiting.front()};
+  };
+  Lane* best = nullptr;
+  for (Lane& lane : lanes_) {
+    if (is_open(lane, taker) && (best == nullptr || rank(lane) < rank(*best))) best = &lane;
+  }
+  if (best == nullptr) return std::nullopt;
+
+  Batch batch{.lane = static_cast<std::uint32_t>(best - lanes_.data())};
+  do {
+    batch.tests.push_back(best->waiting.front());
+    best->waiting.pop_front();
+  } while (!best->waiting.empty() && extends(batch, best->waiting.front(), taker));
+  size_ -= batch.tests.size();
+  ++best->running;
+  return batch;
+}
+
+}  // namespace proctor
