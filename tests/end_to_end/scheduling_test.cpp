@@ -31,7 +31,7 @@ void expect_nothing_left(const support::Finished& run) {
 
 class Scheduled : public testing::TestWithParam<support::Arguments> {
  protected:
-  static support::Finished run(const support::Program& program, support::Arguments arguments = {}) {
+  static support::Finished run(const support::Command& program, support::Arguments arguments = {}) {
     arguments.insert(arguments.end(), GetParam().begin(), GetParam().end());
     arguments.emplace_back("--report-trx");
     return program.run(arguments);
@@ -286,11 +286,13 @@ TEST(Shards, CoverEachTestOnceAndMayBeEmpty) {
 TEST(Shards, ComeFromEachServicesVariables) {
   const auto list = [](const char* shard, const char* index = "A", const char* value = "",
                        const char* count = "B") {
-    return crowd("")
-        .env("INSTANT", "30")
-        .env(index, value)
-        .env(count, "3")
-        .run({"--list-tests", "--no-banner", "--shard", shard});
+    auto run = crowd("")
+                   .env("INSTANT", "30")
+                   .env(index, value)
+                   .env(count, "3")
+                   .run({"--list-tests", "--no-banner", "--shard", shard});
+    run.out.resize(std::min(run.out.size(), run.out.find("summary")));
+    return run;
   };
   const std::string second = list("2/3").out;
   EXPECT_NE(second, list("auto").out);
