@@ -7,7 +7,7 @@
 #include <proctor/reporting.hpp>
 #include <vector>
 
-#include "host/host_state.hpp"
+#include "host/recording.hpp"
 #include "os/copy.hpp"
 #include "os/system.hpp"
 
@@ -80,12 +80,9 @@ void deliver(Host::State& host, Parcel parcel) {
   constexpr std::size_t longest = 8U << 10U;
   const std::string source = abridge(parcel.source, longest);
   const std::string trouble = abridge(parcel.trouble, longest);
-  try {
-    const std::scoped_lock lock{host.mutex};
-    host.writer->append(journal::FileAttached{source, path, trouble});
-  } catch (const std::exception& error) {
-    abandon_host(error);
-  }
+  record(host, [&](journal::Writer& writer) {
+    writer.append(journal::FileAttached{source, path, trouble});
+  });
 }
 
 /// Without a host, the results directory is unknown, so the copy waits in a file without a name.

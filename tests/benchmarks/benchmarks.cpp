@@ -112,6 +112,36 @@ void selection() {
                 proctor(many, {"@half.rsp"}), 1.2);
 }
 
+/// Runs each test in a launch of its own, with the commands that `gtest_discover_tests` writes.
+Launch ctest(int tests) {
+  std::ofstream list{"CTestTestfile.cmake"};
+  for (int test = 0; test < tests; ++test) {
+    list << fmt::format(
+        "add_test({0} ./many_tests_plain --gtest_filter={0} --gtest_also_run_disabled_tests)\n",
+        fmt::format("Suite{}.Test{}", test / 100, test % 100));
+  }
+  return {{"ctest", "-j2"}, {fmt::format("TESTS={}", tests)}};
+}
+
+void isolation() {
+  const auto isolated = [](int tests) {
+    return proctor(tests, {"--parallel=2", "--isolation=test", "--report-trx"});
+  };
+  const auto times = median_times({ctest(2000), isolated(2000), isolated(20'000)}, 3);
+  print_ratio("A process for each of 2,000 tests", times[0], times[1], "ms", 0.1);
+  print_ratio("  2,000 to 20,000 tests", times[1], times[2], "ms", 20);
+}
+
+void parallel() {
+  compare_ratio("Serial to 2 hosts, 100,000 tests", proctor(many, {"--report-trx"}),
+                proctor(many, {"--report-trx", "--parallel=2"}), 1);
+  const auto times =
+      median_times({with(proctor(200, {"--report-trx"}), "UNEVEN=1"),
+                    with(proctor(200, {"--report-trx", "--parallel=2"}), "UNEVEN=1")},
+                   1);
+  print_ratio("Serial to 2 hosts, 200 uneven tests", times[0], times[1], "ms", 0.55);
+}
+
 /// JUnit reports of 10,000 tests each, of which one in a hundred fails.
 Words junit_reports(int count) {
   Words files;
@@ -159,9 +189,16 @@ struct Group {
   std::string_view name;
   void (*run)();
 };
-constexpr Group groups[] = {{"trx", trx},     {"formats", formats},        {"noisy", noisy},
-                            {"scale", scale}, {"no-option", no_option},    {"selection", selection},
-                            {"merge", merge}, {"merge-scale", merge_scale}};
+constexpr Group groups[] = {{"trx", trx},
+                            {"formats", formats},
+                            {"noisy", noisy},
+                            {"scale", scale},
+                            {"no-option", no_option},
+                            {"selection", selection},
+                            {"isolation", isolation},
+                            {"parallel", parallel},
+                            {"merge", merge},
+                            {"merge-scale", merge_scale}};
 
 }  // namespace
 

@@ -1,6 +1,7 @@
-// TESTS empty tests. With NOISY, each prints a line and every tenth fails. With REGISTER_ONLY, the
-// process ends as soon as GoogleTest knows them.
+// TESTS empty tests. With NOISY, each prints a line and every tenth fails. With UNEVEN, each
+// computes for up to 100 ms. With REGISTER_ONLY, the process ends as soon as GoogleTest knows them.
 #include <cstdio>
+#include <ctime>
 
 #include "programs/generated.hpp"
 
@@ -12,8 +13,20 @@ void noisy_test() {
   EXPECT_NE(number % 10, 0) << "in test " << number;
 }
 
+void uneven_test() {
+  const auto& test = *testing::UnitTest::GetInstance()->current_test_info();
+  const std::size_t draw =
+      std::hash<std::string>{}(std::string{test.test_suite_name()} + test.name()) % 100;
+  // Most are short, and a few are a hundred times longer.
+  const auto length = static_cast<std::clock_t>(1000 + draw * draw * draw * draw / 1000);
+  for (const std::clock_t start = std::clock(); std::clock() - start < length;) continue;
+}
+
 const bool registered = [] {
-  add_instant_tests("TESTS", variable("NOISY").empty() ? +[] {} : noisy_test);
+  void (*body)() = [] {};
+  if (!variable("NOISY").empty()) body = noisy_test;
+  if (!variable("UNEVEN").empty()) body = uneven_test;
+  add_instant_tests("TESTS", body);
   if (!variable("REGISTER_ONLY").empty()) std::_Exit(0);
   return true;
 }();
