@@ -83,6 +83,7 @@ void Host::State::connect(HostLink link) {
       local != nullptr ? orders.capture != Capture::none : orders.crash_wait_ms > 0;
   os::watch_for_crash(on_crash, handles_signals);
   os::at_last_moment(on_exit);
+  begin_attaching(*this);
   if (local == nullptr) return;
   // Its code is not passed to handlers, and must not be 0.
   std::at_quick_exit([] {
@@ -90,7 +91,6 @@ void Host::State::connect(HostLink link) {
       std::_Exit(connected->local->conclude(Exited{EXIT_SUCCESS}));
     }
   });
-  begin_attaching(*this);
 }
 
 void Host::State::take_over() {
