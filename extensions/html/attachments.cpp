@@ -24,21 +24,6 @@ std::string link_to(const std::filesystem::path& file, const std::filesystem::pa
   return link;
 }
 
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text((bytes.size() + 2) / 3 * 4, '=');
-  std::size_t length = 0;
-  unsigned pending = 0;
-  unsigned bits = 0;
-  for (const unsigned char byte : bytes) {
-    pending = pending << 8U | byte;
-    for (bits += 8; bits >= 6; bits -= 6) text[length++] = digits[pending >> (bits - 6) & 63U];
-  }
-  if (bits > 0) text[length] = digits[pending << (6 - bits) & 63U];
-  return text;
-}
-
 }  // namespace
 
 void write_attachment(const Artifact& artifact, const std::filesystem::path& directory,

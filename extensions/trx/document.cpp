@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <proctor/ci.hpp>
 #include <proctor/reporting.hpp>
 #include <proctor/version.hpp>
 #include <utility>
@@ -43,22 +44,6 @@ std::string_view outcome_name(Outcome outcome) {
   // Azure takes any other word for a test that was not executed.
   if (is_failure(outcome)) return "Failed";
   return outcome == Outcome::passed ? "Passed" : "NotExecuted";
-}
-
-/// Azure takes 512 characters for a test's title, and for its class and name together.
-constexpr std::size_t longest_name = 510;
-
-/// Whether the test's uid, suite and name can all be written as they are.
-bool has_plain_names(const Test& test) {
-  return test.uid.size() <= longest_name && test.suite.size() + test.name.size() <= longest_name &&
-         test.suite.find(',') == std::string_view::npos;
-}
-
-std::string class_name(const Test& test) {
-  std::string name = fitted_name(test.suite, longest_name / 2);
-  // Azure ends a class at its first comma.
-  std::ranges::replace(name, ',', ';');
-  return name;
 }
 
 /// In .NET's form, from which readers take the place to link to.
@@ -181,12 +166,12 @@ class Document {
   /// `parent` is the execution of the last attempt, if this is an earlier one.
   void write_attempt(const Row& row, std::string_view parent) {
     const Result& result = row.result;
-    const bool is_plain = has_plain_names(result.test);
+    const bool is_plain = has_plain_azure_name(result.test);
     output_ << "    <UnitTestResult executionId=\""sv << row.execution_id;
     if (!parent.empty()) output_ << "\" parentExecutionId=\""sv << parent;
     output_ << "\" testId=\""sv << row.test_id << "\" testName=\""sv
             << XmlAttribute{is_plain ? std::string_view{result.test.uid}
-                                     : fitted_name(result.test.uid, longest_name)}
+                                     : fitted_name(result.test.uid, longest_azure_name)}
             << "\" computerName=\""sv << machine_ << "\" duration=\""sv;
     write_duration(output_, result.duration);
     output_ << "\" startTime=\""sv << Timestamp{result.start} << "\" endTime=\""sv
@@ -297,17 +282,16 @@ class Document {
     if (row.result.has_evidence()) metadata.add(row.result.evidence().properties);
 
     // Azure's history key is className, a dot and this name, which together give the uid.
-    const bool is_plain = has_plain_names(test);
-    const std::string shortened =
-        is_plain ? std::string{} : fitted_name(test.name, longest_name / 2);
-    const XmlAttribute name{is_plain ? test.name : shortened};
+    const bool is_plain = has_plain_azure_name(test);
+    const AzureName fitted = is_plain ? AzureName{} : azure_name(test);
+    const XmlAttribute name{is_plain ? test.name : fitted.method};
     output_ << "    <UnitTest name=\""sv << name << "\" storage=\""sv << storage_ << "\" id=\""sv
             << row.test_id;
     if (metadata.priority != nullptr) output_ << "\" priority=\""sv << metadata.priority->value;
     output_ << "\">\n      <Execution id=\""sv << row.execution_id << "\" />\n"sv;
     write_metadata(metadata);
-    output_ << method_start_ << XmlAttribute{is_plain ? test.suite : class_name(test)}
-            << "\" name=\""sv << name << "\" />\n    </UnitTest>\n"sv;
+    output_ << method_start_ << XmlAttribute{is_plain ? test.suite : fitted.type} << "\" name=\""sv
+            << name << "\" />\n    </UnitTest>\n"sv;
   }
 
   void write_metadata(const Metadata& metadata) {

@@ -36,6 +36,9 @@ struct Option {
   std::string_view variable{};   ///< An environment variable that beats the command line.
   bool command_line_only = false;
   bool hidden = false;
+  bool unit_is_optional = false;  ///< A duration that is only a number means seconds.
+  /// `proctor merge` takes it too, and passes the merged run to what `attach` then plugs in.
+  bool also_for_merge = false;
 };
 
 }  // namespace proctor

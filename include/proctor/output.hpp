@@ -91,6 +91,11 @@ template <class Value>
 /// one. Throws `std::system_error`, naming the file and the cause.
 void replace_file(const std::filesystem::path& path, const std::function<void(Output&)>& write);
 
+/// Adds to the end of `path` what `compose` returns for the file's present size. Processes that do
+/// this to one file take turns. Throws `std::system_error`.
+void append_to_file(const std::filesystem::path& path,
+                    const std::function<std::string(std::uint64_t size)>& compose);
+
 /// Gives `from` the second name `to`, or copies it there with its permissions and holes.
 /// Creates missing folders. Throws `std::system_error`.
 void link_or_copy_file(const std::filesystem::path& from, const std::filesystem::path& to);

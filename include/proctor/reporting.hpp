@@ -53,6 +53,8 @@ struct TestIds {
 /// At most `limit` bytes of UTF-8 from the start of `text`, ending with a whole character.
 [[nodiscard]] std::string_view start_of(std::string_view text, std::size_t limit);
 
+[[nodiscard]] std::string base64(std::string_view bytes);
+
 /// `name` with `addition` before its extension, shortened to what file systems accept.
 [[nodiscard]] std::filesystem::path file_name_with(const std::filesystem::path& name,
                                                    std::string_view addition);

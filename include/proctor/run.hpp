@@ -8,6 +8,7 @@
 #include <proctor/result.hpp>
 #include <proctor/version.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace proctor {
@@ -61,6 +62,9 @@ enum class Need : std::uint8_t {
   results,     ///< Keep every result in `Run::results`.
   output,      ///< Capture each test's output. Ask no later than `RunStarted`.
   held_crash,  ///< Send `HostHeld`. Ask no later than `RunStarted`.
+  /// Break up commands to a CI service in the framework's own console too, as Proctor's always
+  /// does. Ask no later than `RunStarted`, along with `output`.
+  inert_console,
 };
 
 /// Part `index`, counted from 1, of a suite that is split into `count` runs.
@@ -107,6 +111,8 @@ class Run {
   virtual void require(Need need) = 0;
   virtual void add_artifact(Artifact artifact) = 0;
   virtual void add_note(Severity severity, std::string text) = 0;
+  /// Writes to the controller's standard output as it is. See `inert_text` for what tests wrote.
+  virtual void print(std::string_view text) = 0;
   /// Stops the run soon; `reason` completes "The run was cancelled ...", as in "by SIGINT".
   virtual void cancel(std::string reason) = 0;
 };

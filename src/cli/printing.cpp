@@ -10,14 +10,18 @@
 namespace proctor::cli {
 namespace {
 
+void write_to(std::FILE* stream, std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stream);
+  std::fflush(stream);
+}
+
 void print_to(std::FILE* stream, std::string_view prefix, std::string_view text) {
   std::string page{prefix};
   for (const std::string_view line : split(text, "\n")) {
     InertLine{page, Tabs::kept}.append(line);
     page += '\n';
   }
-  std::fwrite(page.data(), 1, page.size(), stream);
-  std::fflush(stream);
+  write_to(stream, page);
 }
 
 void print_failures(const RunFacts& facts) {
@@ -38,6 +42,7 @@ std::string_view verdict_word(const RunFacts& facts) {
 
 }  // namespace
 
+void print_as_is(std::string_view text) { write_to(stdout, text); }
 void print_line(std::string_view text) { print_to(stdout, "", text); }
 void print_warning(std::string_view text) { print_to(stderr, "warning: ", text); }
 void print_error(std::string_view text) { print_to(stderr, "error: ", text); }

@@ -6,6 +6,8 @@
 // Whatever a report holds reaches the console as text, never as a command to a terminal or to CI.
 namespace proctor::cli {
 
+/// For an extension, which answers for its text.
+void print_as_is(std::string_view text);
 void print_line(std::string_view text);
 void print_warning(std::string_view text);
 void print_error(std::string_view text);

@@ -45,6 +45,7 @@ Controller::Controller(const Invocation& invocation, std::string program, Loaded
       console_{console},
       run_{first_facts(invocation, std::move(program), loaded_)},
       seed_{static_cast<int>(run_.facts().start.time_since_epoch().count() / 1000 % 99'999 + 1)} {
+  run_.print_with([this](std::string_view text) { console_.print(text); });
   add_console();
   for (const Extension* extension : invocation.extensions) plugins_.attach(*extension, settings());
   if (const Extension* adapter = invocation.framework.extension) {

@@ -40,7 +40,7 @@ class HeldProcess final : public Process {
 
   void dump(DumpType type, const std::filesystem::path& path) override {
     const Snapshot& process = snapshot();
-    write_core_file(process, choose_contents(process, type, backtraces_if_possible()), path);
+    write_core_file(process, type, choose_contents(process, type, backtraces_if_possible()), path);
     if (process.crashed) {
       // A second core, from the kernel, would hold the environment.
       const rlimit none{};

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -72,6 +73,17 @@ void replace_file(const std::filesystem::path& path, const std::function<void(Ou
   write(output);
   output.flush();
   file.put_in_place();
+}
+
+void append_to_file(const std::filesystem::path& path,
+                    const std::function<std::string(std::uint64_t size)>& compose) {
+  const os::Fd file{::open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)};
+  if (!file) os::throw_errno("write", path.native());
+  // Where the file system has no locks, one write still keeps the text whole.
+  while (::flock(file.get(), LOCK_EX) != 0 && errno == EINTR) continue;
+  struct stat status {};
+  if (::fstat(file.get(), &status) != 0) os::throw_errno("write", path.native());
+  os::write_all(file.get(), compose(status.st_size), path.native());
 }
 
 void link_or_copy_file(const std::filesystem::path& from, const std::filesystem::path& to) {

@@ -94,6 +94,9 @@ void standardise(const Setting& setting, std::string& value, const std::filesyst
       }
       break;
     case Takes::duration:
+      if (option.unit_is_optional && !parse_duration(value) && parse_duration(value + "s")) {
+        value += "s";
+      }
       if (const auto time = parse_duration(value)) {
         if (is_in_range(option, time->count())) return;
         refuse(setting, value,

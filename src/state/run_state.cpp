@@ -97,6 +97,15 @@ void RunState::add_result(Result result) {
   }
 }
 
+void RunState::replay_results() {
+  for (Result& result : facts_.results) {
+    count(result, -1);
+    apply_policies(result);
+    count(result, 1);
+    emit(ResultAdded{result});
+  }
+}
+
 void RunState::mark_incomplete(std::string reason) {
   if (facts_.incomplete.empty()) facts_.incomplete = std::move(reason);
 }

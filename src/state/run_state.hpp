@@ -47,8 +47,12 @@ class RunState final : public Run {
   void require(Need need) override { needs_.at(static_cast<std::size_t>(need)) = true; }
   void add_artifact(Artifact artifact) override;
   void add_note(Severity severity, std::string text) override;
+  void print(std::string_view text) override {
+    if (printer_) printer_(text);
+  }
   void cancel(std::string reason) override;
 
+  void print_with(std::function<void(std::string_view)> printer) { printer_ = std::move(printer); }
   void observe(Observer& observer) { observers_.push_back(&observer); }
   void judge_with(Policy& policy) { policies_.push_back(&policy); }
   [[nodiscard]] const std::vector<Policy*>& policies() const { return policies_; }
@@ -63,6 +67,8 @@ class RunState final : public Run {
   void add_result(Result result);
   /// Makes `attempt` the last one of the failed result at `index`.
   void add_attempt(std::size_t index, Result attempt);
+  /// Passes the results that are there already to the policies and observers, as if each were new.
+  void replay_results();
   void add_output_outside_tests(std::string_view text) { outside_tests_.append(text); }
   void add_report(Artifact report) { facts_.reports.push_back(std::move(report)); }
   /// The first reason stands.
@@ -101,7 +107,8 @@ class RunState final : public Run {
   std::unordered_set<std::string> interned_;
   std::vector<Observer*> observers_;
   std::vector<Policy*> policies_;
-  std::array<bool, 3> needs_{};
+  std::function<void(std::string_view)> printer_;
+  std::array<bool, 4> needs_{};
   std::size_t listed_ = 0;
   std::size_t failed_tests_ = 0;
   std::size_t deaths_ = 0;

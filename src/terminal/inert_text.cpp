@@ -22,6 +22,33 @@ bool starts_with_c1_control(std::string_view utf8) {
 
 }  // namespace
 
+bool CommandWatch::opens_command(char byte) {
+  const bool opens =
+      (seen_ == Seen::colon && byte == ':') || (seen_ == Seen::hashes && byte == '[');
+  if (byte == '\n' || byte == '\r') {
+    seen_ = Seen::blanks;
+  } else if (!is_ascii(byte) || (is_control(byte) && byte != '\t')) {
+    return false;  // An agent may skip such a character as blank or invisible.
+  } else if (byte == '#') {
+    seen_ = seen_ == Seen::hash || seen_ == Seen::hashes ? Seen::hashes : Seen::hash;
+  } else if (seen_ == Seen::blanks && byte == ':') {
+    seen_ = Seen::colon;
+  } else if (!(seen_ == Seen::blanks && (byte == ' ' || byte == '\t')) &&
+             !(seen_ == Seen::hashes && is_letter(byte))) {
+    seen_ = Seen::nothing;
+  }
+  return opens;
+}
+
+std::string break_up_commands(std::string_view bytes, CommandWatch& watch) {
+  std::string text;
+  for (const char byte : bytes) {
+    if (watch.opens_command(byte)) text += '\\';
+    text += byte;
+  }
+  return text;
+}
+
 void InertLine::append(std::string_view bytes) {
   if (std::ranges::all_of(bytes, [](char byte) { return is_ascii(byte) && byte != '\x1b'; })) {
     append_plain(bytes);
@@ -33,7 +60,7 @@ void InertLine::append(std::string_view bytes) {
 void InertLine::append_plain(std::string_view plain) {
   while (!plain.empty()) {
     std::size_t length = 1;
-    if (seen_ == Seen::nothing && is_ordinary(plain[0])) {
+    if (watch_.is_idle() && is_ordinary(plain[0])) {
       length = std::ranges::find_if_not(plain, is_ordinary) - plain.begin();
       text_ += plain.substr(0, length);
     } else if (is_ascii(plain[0])) {
@@ -42,7 +69,6 @@ void InertLine::append_plain(std::string_view plain) {
       spell_out(plain[1]);
       length = 2;
     } else {
-      // Leaves `seen_` alone: a CI agent may skip such a character as blank or invisible.
       text_ += plain[0];
     }
     plain.remove_prefix(length);
@@ -52,27 +78,17 @@ void InertLine::append_plain(std::string_view plain) {
 void InertLine::append_ascii(char byte) {
   if (is_control(byte) && (byte != '\t' || tabs_ == Tabs::spelt_out)) return spell_out(byte);
 
-  if (seen_ == Seen::colon && byte == ':') {
+  const bool opens_command = watch_.opens_command(byte);
+  if (opens_command && byte == ':') {
     text_.insert(text_.rfind(':'), 1, '\\');
-  } else if ((seen_ == Seen::hashes && byte == '[') ||
-             (byte == ']' && text_.ends_with("[  SKIPPED "))) {
+  } else if (opens_command || (byte == ']' && text_.ends_with("[  SKIPPED "))) {
     text_ += '\\';
   }
   text_ += byte;
-
-  if (byte == '#') {
-    seen_ = seen_ == Seen::hash || seen_ == Seen::hashes ? Seen::hashes : Seen::hash;
-  } else if (seen_ == Seen::blanks && byte == ':') {
-    seen_ = Seen::colon;
-  } else if (!(seen_ == Seen::blanks && (byte == ' ' || byte == '\t')) &&
-             !(seen_ == Seen::hashes && is_letter(byte))) {
-    seen_ = Seen::nothing;
-  }
 }
 
 void InertLine::spell_out(unsigned char code) {
-  text_ += fmt::format("\\u{:04x}", code);
-  seen_ = Seen::nothing;
+  for (const char letter : fmt::format("\\u{:04x}", code)) append_ascii(letter);
 }
 
 }  // namespace proctor

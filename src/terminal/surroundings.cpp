@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <proctor/ci.hpp>
 #include <string_view>
 
 #include "os/system.hpp"
@@ -51,9 +52,26 @@ bool is_coding_agent() {
 }
 
 bool wants_azure_issues() {
-  return is_true("TF_BUILD") && !is_one_of("TESTINGPLATFORM_AZDO_OUTPUT", {"off"});
+  return runs_on_azure_pipelines() && !is_one_of("TESTINGPLATFORM_AZDO_OUTPUT", {"off"});
 }
 
 bool wants_no_logo() { return is_one_of("DOTNET_NOLOGO", {"1", "true"}); }
 
 }  // namespace proctor::surroundings
+
+namespace proctor {
+inline namespace PROCTOR_ABI {
+
+bool runs_on_github_actions() { return surroundings::is_true("GITHUB_ACTIONS"); }
+
+bool runs_on_azure_pipelines() { return surroundings::is_true("TF_BUILD"); }
+
+bool runs_under_test_runner() {
+  // CTest sets the first, or in a dashboard run the second.
+  constexpr const char* marks[] = {"CTEST_INTERACTIVE_DEBUG_MODE", "DASHBOARD_TEST_FROM_CTEST",
+                                   "BAZEL_TEST", "TEST_TARGET"};
+  return std::ranges::any_of(marks, surroundings::is_set);
+}
+
+}  // namespace PROCTOR_ABI
+}  // namespace proctor

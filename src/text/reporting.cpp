@@ -162,6 +162,21 @@ std::string_view start_of(std::string_view text, std::size_t limit) {
   return text.substr(0, limit);
 }
 
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text((bytes.size() + 2) / 3 * 4, '=');
+  std::size_t length = 0;
+  unsigned pending = 0;
+  unsigned bits = 0;
+  for (const unsigned char byte : bytes) {
+    pending = pending << 8U | byte;
+    for (bits += 8; bits >= 6; bits -= 6) text[length++] = digits[pending >> (bits - 6) & 63U];
+  }
+  if (bits > 0) text[length] = digits[pending << (6 - bits) & 63U];
+  return text;
+}
+
 std::filesystem::path file_name_with(const std::filesystem::path& name, std::string_view addition) {
   constexpr std::size_t longest_file_name = 255;
   const bool keeps_extension = name.extension().string().size() < longest_file_name / 2;

@@ -71,6 +71,10 @@ Json forms_of(const Option& option) {
       break;
     case Takes::duration:
       forms.push_back(text_matching("^[0-9]+(\\.[0-9]+)? *[A-Za-z]+$"));
+      if (option.unit_is_optional) {
+        forms.push_back(of_type("number"));
+        forms.push_back(text_matching("^[0-9]+(\\.[0-9]+)?$"));
+      }
       break;
     case Takes::file_name:
       forms.push_back(text_matching(in_any_case(option.ending) + "$"));

@@ -4,9 +4,11 @@
 
 #include <map>
 #include <proctor/guid.hpp>
+#include <span>
 
 #include "cli/merge/attachments.hpp"
 #include "cli/merge/combine.hpp"
+#include "cli/merge/extensions.hpp"
 #include "cli/merge/gather.hpp"
 #include "cli/printing.hpp"
 #include "settings/usage_error.hpp"
@@ -31,6 +33,12 @@ void print_others(const Paths& others) {
     print_line("Not a run's report, so not merged: " + others[index].string());
   }
   if (others.size() > most) print_line(fmt::format("and {} more", others.size() - most));
+}
+
+void print_problems(const std::vector<Note>& notes, std::size_t first) {
+  for (const Note& note : std::span{notes}.subspan(first)) {
+    if (note.severity != Severity::information) print_warning(note.text);
+  }
 }
 
 void warn_of_earlier_merges(const std::vector<Input>& runs, RunState& run) {
@@ -58,7 +66,22 @@ void spoil_earlier_outputs(const Paths& outputs, std::string_view cause) {
   write_reports(run, stale);
 }
 
-void merge_into(RunState& run, const Paths& inputs, const Paths& outputs) {
+void pass_to_extensions(RunState& run) {
+  run.emit(RunStarted{});
+  run.replay_results();
+  const RunFacts& facts = run.facts();
+  // A policy may have excused the last failure, and readers count failed results.
+  if (!facts.incomplete.empty() && facts.counts.failed == facts.counts.excused) {
+    run.add_result(failed_phase(facts.executables.front(), "Incomplete run", facts.incomplete,
+                                facts.finish, run));
+  }
+  judge_by_results(run);
+  run.emit(RunFinishing{});
+  judge_by_results(run);
+}
+
+void merge_into(RunState& run, const Paths& inputs, const Paths& outputs,
+                const Attached& extensions) {
   Gathered gathered = gather(inputs, outputs, run);
   print_others(gathered.others);
   const std::string summary =
@@ -67,7 +90,8 @@ void merge_into(RunState& run, const Paths& inputs, const Paths& outputs) {
   warn_of_earlier_merges(gathered.runs, run);
   combine(std::move(gathered.runs), run);
   run.add_note(Severity::information, summary);
-  judge_by_results(run);
+  extensions.join(run);
+  pass_to_extensions(run);
 
   std::map<std::filesystem::path, Paths> by_folder;
   for (const auto& output : outputs) {
@@ -77,20 +101,20 @@ void merge_into(RunState& run, const Paths& inputs, const Paths& outputs) {
     bring_attachments(run, folder);
     write_reports(run, reports);
   }
-  for (const Note& note : run.facts().notes) {
-    if (note.severity != Severity::information) print_warning(note.text);
-  }
+  print_problems(run.facts().notes, 0);
   print_line(summary);
 }
 
 }  // namespace
 
-void merge_reports(const Paths& inputs, const Paths& outputs) {
+void merge_reports(const Paths& inputs, const Paths& outputs, const Settings& settings) {
   check_report_paths(outputs);
+  const Attached extensions{settings};
   RunState run{blank_facts()};
+  run.print_with(print_as_is);
   run.require(Need::results);
   try {
-    merge_into(run, inputs, outputs);
+    merge_into(run, inputs, outputs, extensions);
   } catch (const UsageError&) {
     throw;
   } catch (const std::exception& error) {
@@ -102,6 +126,10 @@ void merge_reports(const Paths& inputs, const Paths& outputs) {
     throw;
   }
   print_verdict(run.facts());
+  const std::size_t printed = run.facts().notes.size();
+  run.emit(RunFinished{});
+  print_problems(run.facts().notes, printed);
+  if (run.troubles().own_failure) throw std::runtime_error{"an extension failed"};
 }
 
 }  // namespace proctor::cli

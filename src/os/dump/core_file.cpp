@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <proctor/secrets.hpp>
 
 #include "os/dump/core_notes.hpp"
 #include "os/dump/environment.hpp"
@@ -112,10 +113,12 @@ Elf64_Phdr place(const Segment& segment, std::uint64_t offset) {
 
 }  // namespace
 
-void write_core_file(const Snapshot& snapshot, std::span<const Segment> segments,
+void write_core_file(const Snapshot& snapshot, DumpType type, std::span<const Segment> segments,
                      const std::filesystem::path& path) {
   const EnvironmentEraser eraser{snapshot.memory};
-  const std::string notes = core_notes(snapshot, eraser);
+  const bool is_stacks_only = type == DumpType::mini || type == DumpType::triage;
+  const std::string notes =
+      (is_stacks_only ? stacks_only_note() : "") + core_notes(snapshot, eraser);
   std::string headers = file_header(segments.size() + 1);
   Elf64_Phdr note_header{};
   note_header.p_type = PT_NOTE;
@@ -141,3 +144,25 @@ void write_core_file(const Snapshot& snapshot, std::span<const Segment> segments
 }
 
 }  // namespace proctor::os
+
+namespace proctor {
+inline namespace PROCTOR_ABI {
+
+bool is_memory_dump(const std::filesystem::path& file) {
+  const os::Fd dump = os::open_to_read(file);
+  const auto read = [&](void* into, std::size_t size, std::uint64_t offset) {
+    os::read_at(dump.get(), {static_cast<char*>(into), size}, offset, file.native());
+  };
+  Elf64_Ehdr header{};
+  read(&header, sizeof header, 0);
+  if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_type != ET_CORE) return false;
+  Elf64_Phdr notes{};
+  read(&notes, sizeof notes, header.e_phoff);
+  std::string first = os::stacks_only_note();
+  std::ranges::fill(first, 0);
+  read(first.data(), first.size(), notes.p_offset);
+  return first != os::stacks_only_note();
+}
+
+}  // namespace PROCTOR_ABI
+}  // namespace proctor

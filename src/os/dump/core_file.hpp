@@ -10,7 +10,7 @@ namespace proctor::os {
 
 /// Writes an ELF core that only its owner can read, with holes for zeros and the environment
 /// blanked. On failure it throws and leaves no file.
-void write_core_file(const Snapshot& snapshot, std::span<const Segment> segments,
+void write_core_file(const Snapshot& snapshot, DumpType type, std::span<const Segment> segments,
                      const std::filesystem::path& path);
 
 }  // namespace proctor::os

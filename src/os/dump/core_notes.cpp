@@ -12,9 +12,9 @@
 namespace proctor::os {
 namespace {
 
-void add_note(std::string& notes, Elf64_Word type, std::string_view content) {
-  constexpr std::string_view owner{"CORE", sizeof "CORE"};
-  notes += bytes_of(Elf64_Nhdr{.n_namesz = owner.size(),
+void add_note(std::string& notes, Elf64_Word type, std::string_view content,
+              std::string_view owner = {"CORE", sizeof "CORE"}) {
+  notes += bytes_of(Elf64_Nhdr{.n_namesz = static_cast<Elf64_Word>(owner.size()),
                                .n_descsz = static_cast<Elf64_Word>(content.size()),
                                .n_type = type});
   for (const std::string_view part : {owner, content}) {
@@ -65,6 +65,14 @@ void add_files(std::string& notes, const Memory& memory) {
 }
 
 }  // namespace
+
+std::string stacks_only_note() {
+  // Debuggers read a note by its type whoever owns it, so this one is no type that they know.
+  constexpr Elf64_Word type = 0x53544b53;
+  std::string note;
+  add_note(note, type, {}, {"PROCTOR", sizeof "PROCTOR"});
+  return note;
+}
 
 std::string core_notes(const Snapshot& snapshot, const EnvironmentEraser& eraser) {
   std::string notes;

@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <proctor/ci.hpp>
+#include <proctor/output.hpp>
+#include <proctor/reporting.hpp>
+
+#include "terminal/page.hpp"
+
+namespace proctor {
+namespace {
+
+/// As a reader of XML gets it back, so that a name is the same with and without a TRX between.
+std::string as_xml_keeps_it(std::string_view bytes) {
+  std::string text;
+  for (const char byte : plain_text(bytes)) {
+    const bool is_forbidden =
+        static_cast<unsigned char>(byte) < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
+    text += is_forbidden ? rendered(XmlText{{&byte, 1}}) : std::string(1, byte);
+  }
+  return text;
+}
+
+std::string with_escapes(std::string_view bytes, std::string_view special,
+                         std::string_view percent) {
+  std::string text;
+  for (const char byte : inert_text(bytes)) {
+    if (special.find(byte) == std::string_view::npos) {
+      text += byte;
+    } else {
+      text += byte == '%' ? std::string{percent} : fmt::format("%{:02X}", int{byte});
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+inline namespace PROCTOR_ABI {
+
+std::string inert_text(std::string_view bytes) {
+  Page page;
+  std::string text = (page << Lines{bytes}).text();
+  if (text.ends_with('\n')) text.pop_back();
+  return text;
+}
+
+std::string percent_escaped(std::string_view bytes, std::string_view special) {
+  return with_escapes(bytes, special, "%25");
+}
+
+// The agent does not decode %25.
+std::string azure_escaped(std::string_view bytes) { return with_escapes(bytes, "%;\n", "%AZP25"); }
+std::string azure_property(std::string_view bytes) {
+  return with_escapes(bytes, "%;]\n", "%AZP25");
+}
+
+AzureName azure_name(const Test& test) {
+  if (has_plain_azure_name(test)) return {as_xml_keeps_it(test.suite), as_xml_keeps_it(test.name)};
+  std::string type = fitted_name(test.suite, longest_azure_name / 2);
+  // Azure ends a class at its first comma.
+  std::ranges::replace(type, ',', ';');
+  return {as_xml_keeps_it(type), as_xml_keeps_it(fitted_name(test.name, longest_azure_name / 2))};
+}
+
+}  // namespace PROCTOR_ABI
+}  // namespace proctor
