@@ -80,6 +80,10 @@ struct Assignment {
   std::size_t count = 0;
 };
 
+/// The reason to give for a test that is skipped because the run stops at its first failure.
+inline constexpr std::string_view after_failure_reason =
+    "An earlier test failed, and the run stops at a failure.";
+
 enum class Ending : std::uint8_t { passed, skipped, failed };
 
 /// An adapter's link to the controller. Any thread may call it. In a forked copy of the host, and

@@ -14,6 +14,7 @@ enum class Takes : std::uint8_t {
   text,       ///< One value.
   texts,      ///< One or more values.
   integer,    ///< From `Option::minimum` to `Option::maximum`, or one word in `Option::choices`.
+  number,     ///< Above `Option::minimum` and up to `Option::maximum`, such as `2.5`.
   duration,   ///< A number and a unit, such as `90s`.
   path,       ///< Relative to the working directory, or to the config file that sets it.
   file_name,  ///< With placeholders, relative to the results directory; ends in `Option::ending`.

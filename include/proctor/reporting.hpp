@@ -29,10 +29,12 @@ inline namespace PROCTOR_ABI {
 [[nodiscard]] std::vector<Note> notes_for_report(const RunFacts& facts);
 
 /// The facts for which formats have no place of their own, as far as the run has them: `run-id`,
-/// `start`, `finish`, `user`, `configuration`, `shard` (`2/4`), `incomplete` (the reason),
+/// `start`, `finish`, `user`, `configuration`, `shard` (`2/4`), `ci-branch` (`?` if it is not
+/// known), `pull-request`, `incomplete` (the reason),
 /// `not-run`, `flaky`, `verdict` (the `ExitCode`) and `exit-code`.
 [[nodiscard]] std::vector<Property> properties_of(const RunFacts& facts);
-/// `executable` (the path), `executable-name`, `framework`, `compiler` and `architecture`.
+/// `executable` (the path), `executable-name`, `framework`, `compiler`, `architecture` and
+/// `build-id`.
 [[nodiscard]] std::vector<Property> properties_of(const Executable& executable);
 
 /// For each key, the index of the first that is equal to it. Keys must be well mixed.

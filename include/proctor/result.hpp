@@ -1,9 +1,11 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <proctor/history.hpp>
+#include <proctor/time.hpp>
 #include <proctor/version.hpp>
 #include <string>
 #include <string_view>
@@ -12,15 +14,14 @@
 namespace proctor {
 inline namespace PROCTOR_ABI {
 
-using Duration = std::chrono::nanoseconds;
-using TimePoint = std::chrono::time_point<std::chrono::system_clock, Duration>;
-
 struct Executable {
   std::filesystem::path path{};  ///< Absolute.
   std::string name{};            ///< `{asm}`: the file name without `.exe`.
   std::string framework{};       ///< Such as `googletest`.
   std::string compiler{};        ///< `{tfm}`, such as `gcc12`.
   std::string architecture{};    ///< `{arch}`, such as `x64`.
+  /// Differs between builds. Known only in a run that keeps its results; see `Need::build_id`.
+  std::string build_id{};
 };
 
 struct Property {
@@ -88,6 +89,9 @@ struct StoredText {
 
 class Result;
 
+/// How many of a test's earlier runs its evidence keeps.
+inline constexpr std::size_t recent_runs = 30;
+
 /// All that a result holds beyond its verdict.
 struct Evidence {
   std::vector<Failure> failures{};
@@ -101,8 +105,14 @@ struct Evidence {
   std::vector<Failure> sanitizer_reports{};
   /// Of a test that was retried, oldest first. They all failed; the result is the last attempt.
   std::vector<Result> earlier_attempts;  // With `{}`, Clang wants `Result` to be complete.
+  /// Without brackets. Among them is the text of `standing`, `quarantined` and `slow`.
   std::vector<std::string> labels{};
-  bool excused = false;  ///< A policy keeps this failure from failing the run.
+  /// Of a failure, if some history could judge it. Final from `RunFinishing` on, as is all below.
+  std::optional<Standing> standing{};
+  bool quarantined = false;
+  std::optional<Pace> slow{};  ///< Set if it passed, but took longer than this allows.
+  Past past{};                 ///< Its `recent_runs`. See `Need::past`.
+  bool excused = false;        ///< A policy keeps this failure from failing the run.
 };
 
 class Result {

@@ -65,6 +65,9 @@ enum class Need : std::uint8_t {
   /// Break up commands to a CI service in the framework's own console too, as Proctor's always
   /// does. Ask no later than `RunStarted`, along with `output`.
   inert_console,
+  past,        ///< Sources of history fill `Evidence::past` also for tests that passed.
+  /// Hash the program's files if the linker gave them no id. Ask no later than `RunStarted`.
+  build_id,
 };
 
 /// Part `index`, counted from 1, of a suite that is split into `count` runs.
@@ -83,9 +86,13 @@ struct RunFacts {
   std::string configuration{};
   std::filesystem::path results_directory{};
   std::optional<Shard> shard{};
+  /// Known only in a run that keeps its results.
+  std::optional<CiBuild> ci{};
   std::deque<Executable> executables{};
   Counts counts{};
   std::deque<Result> results{};  ///< In the order that their first attempts finished.
+  /// Places in `results` of those that are `Evidence::slow`, the greatest loss of time first.
+  std::vector<std::size_t> slow_results{};
   std::vector<Artifact> artifacts{};
   std::vector<Artifact> reports{};  ///< The reports that were finished.
   std::vector<Note> notes{};
@@ -107,6 +114,8 @@ class Run {
 
   [[nodiscard]] virtual const RunFacts& facts() const = 0;
   [[nodiscard]] virtual std::string read(StoredText text) const = 0;
+
+  [[nodiscard]] virtual bool needs(Need need) const = 0;
 
   virtual void require(Need need) = 0;
   virtual void add_artifact(Artifact artifact) = 0;

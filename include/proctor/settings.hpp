@@ -43,6 +43,7 @@ class Settings {
   [[nodiscard]] std::string_view text(const Option& option) const;
   [[nodiscard]] const std::vector<std::string>& texts(const Option& option) const;
   [[nodiscard]] std::optional<std::int64_t> integer(const Option& option) const;
+  [[nodiscard]] std::optional<double> number(const Option& option) const;
   [[nodiscard]] std::optional<std::chrono::milliseconds> duration(const Option& option) const;
 
   /// Later ones win.
@@ -65,6 +66,13 @@ class Settings {
  private:
   std::shared_ptr<const State> state_;
 };
+
+/// Whether all of `text` matches, where `*` is any text and `?` any byte.
+[[nodiscard]] bool matches_pattern(std::string_view pattern, std::string_view text);
+
+/// A file that a person wrote, as UTF-8 without a byte order mark. Throws `std::runtime_error`,
+/// naming the file and the cause.
+[[nodiscard]] std::string read_settings_file(const std::filesystem::path& path);
 
 /// Replaces the characters that some file system refuses, and avoids Windows device names.
 [[nodiscard]] std::string safe_file_name(std::string_view name);

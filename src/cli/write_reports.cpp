@@ -80,6 +80,7 @@ void check_report_paths(const Paths& paths) {
 }
 
 void judge_by_results(RunState& run) {
+  run.review();
   const RunFacts& facts = run.facts();
   ExitCode code = ExitCode::success;
   if (facts.counts.total() == 0) code = ExitCode::no_tests;

@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "controller/limits.hpp"
+#include "os/build_id.hpp"
 #include "os/system.hpp"
 #include "settings/core_options.hpp"
 #include "settings/state.hpp"
@@ -64,6 +65,10 @@ Controller::Controller(const Invocation& invocation, std::string program, Loaded
   }
   run_.emit(RunStarted{});
   for (const std::string& warning : loaded_.warnings) run_.add_note(Severity::warning, warning);
+  if (run_.needs(Need::results)) {
+    run_.edit_facts().ci = ci_build();
+    run_.edit_facts().executables.front().build_id = os::build_id(run_.needs(Need::build_id));
+  }
   prepare_results_directory();
   reports_.begin();
   if (without_log) std::rethrow_exception(without_log);

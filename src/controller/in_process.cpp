@@ -37,6 +37,7 @@ void InProcessRun::name_ignored_settings() {
   }
   add(TimeLimits{settings, run}.shortest().has_value(), "time limits for tests");
   add(run.may_retry(), "retries");
+  add(run.must_arrange(), "the choice and order of tests (--rerun-failed, --order)");
   add(std::ranges::any_of(settings.test_rules(),
                           [](const TestRule& rule) { return rule.isolation.has_value(); }),
       "the isolation of tests in the config");

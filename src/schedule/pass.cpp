@@ -37,7 +37,7 @@ void Pass::run() {
     start_workers();
   }
   if (has_failed_fast_) {
-    skip(queue_.withdraw(std::nullopt), "An earlier test failed, and the run stops at a failure.");
+    skip(queue_.withdraw(std::nullopt), after_failure_reason);
   }
 }
 

@@ -22,6 +22,7 @@ class Pass {
     /// The limits on failures apply.
     bool is_first_attempt = true;
     bool adds_to_plan = true;
+    bool is_arranged = false;              ///< The policies choose and order its tests.
     std::optional<Isolation> isolation{};  ///< Overrides the settings.
     std::optional<std::size_t> rounds{};   ///< Overrides the framework's flag.
     std::optional<Duration> time{};        ///< No round starts after this.
@@ -78,6 +79,7 @@ class Pass {
   void on_started(Worker& worker, const Test& test);
   void on_finished(Worker& worker, Result result);
   void begin_rounds(const journal::WorkWanted& terms);
+  [[nodiscard]] std::vector<Placing> arrange();
   bool queue_next_round();
   void skip(const std::vector<std::uint32_t>& tests, std::string_view reason);
 
@@ -91,6 +93,7 @@ class Pass {
 
   bool knows_tests_ = false;
   std::vector<std::size_t> runs_;  ///< For each known test.
+  std::vector<std::uint32_t> order_;
   std::size_t round_ = 0;
   std::size_t most_runs_ = 0;
   bool stops_at_failure_ = false;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <stdexcept>
 
+#include "schedule/arrangement.hpp"
 #include "schedule/pass.hpp"
 
 namespace proctor {
@@ -36,8 +38,10 @@ void Pass::begin_rounds(const journal::WorkWanted& terms) {
   const std::size_t rounds =
       plan_.rounds.value_or(terms.rounds < 0 ? for_ever : static_cast<std::size_t>(terms.rounds));
   runs_.reserve(queue_.tests().size());
+  const std::vector<Placing> placings = arrange();
   for (const QueuedTest& test : queue_.tests()) {
-    const std::size_t runs = test.offer.is_disabled ? std::min<std::size_t>(rounds, 1) : rounds;
+    std::size_t runs = test.offer.is_disabled ? std::min<std::size_t>(rounds, 1) : rounds;
+    if (placings[runs_.size()].is_left_out) runs = 0;
     runs_.push_back(plan_.runs_of && runs != for_ever ? plan_.runs_of(test.uid, runs) : runs);
     most_runs_ = std::max(most_runs_, runs_.back());
     if (plan_.adds_to_plan && runs != for_ever) controller_->run().plan(runs_.back());
@@ -45,10 +49,29 @@ void Pass::begin_rounds(const journal::WorkWanted& terms) {
   queue_next_round();
 }
 
+std::vector<Placing> Pass::arrange() {
+  std::vector<Placing> placings(queue_.tests().size());
+  RunState& run = controller_->run();
+  if (!plan_.is_arranged || run.policies().empty()) {
+    order_.resize(placings.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    return placings;
+  }
+  std::vector<std::string_view> uids;
+  uids.reserve(placings.size());
+  for (const QueuedTest& test : queue_.tests()) uids.emplace_back(test.uid);
+  for (Policy* policy : run.policies()) policy->arrange(run, uids, placings);
+  order_ = starting_order(queue_, placings, plan_.hosts > 1);
+  for (std::uint32_t turn = 0; const std::uint32_t test : order_) {
+    queue_.place(test, turn++, placings.at(test).expected);
+  }
+  return placings;
+}
+
 bool Pass::queue_next_round() {
   const bool is_late = round_ > 0 && plan_.time && Clock::now() - started_ >= *plan_.time;
   if (round_ >= most_runs_ || is_late) return false;
-  for (std::uint32_t test = 0; test < runs_.size(); ++test) {
+  for (const std::uint32_t test : order_) {
     if (runs_[test] > round_) queue_.push(test);
     if (runs_[test] == for_ever && plan_.adds_to_plan) controller_->run().plan(1);
   }

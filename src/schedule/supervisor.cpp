@@ -79,8 +79,10 @@ Pass::Plan Supervisor::usual_plan(Orders orders) const {
 }
 
 void Supervisor::run_selection(Orders orders) {
-  if (hands_out_tests() && !orders.lists_only) {
-    Pass{*controller_, fleet_, usual_plan(std::move(orders))}.run();
+  if ((hands_out_tests() || controller_->run().must_arrange()) && !orders.lists_only) {
+    Pass::Plan plan = usual_plan(std::move(orders));
+    plan.is_arranged = true;
+    Pass{*controller_, fleet_, std::move(plan)}.run();
   } else {
     run_in_own_loop(std::move(orders));
   }

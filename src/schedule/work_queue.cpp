@@ -9,7 +9,21 @@ void WorkQueue::know(QueuedTest test, const Demands& demands) {
   const auto lane = std::ranges::find(lanes_, demands, &Lane::demands);
   test.lane = static_cast<std::uint32_t>(lane - lanes_.begin());
   if (lane == lanes_.end()) lanes_.push_back({demands});
+  test.turn = static_cast<std::uint32_t>(tests_.size());
   tests_.push_back(std::move(test));
+}
+
+bool WorkQueue::belong_together(std::uint32_t first, std::uint32_t second) const {
+  const QueuedTest& test = tests_[first];
+  const Isolation isolation = lanes_[test.lane].demands.isolation;
+  return test.suite.data() == tests_[second].suite.data() &&
+         (isolation == Isolation::suite ||
+          (isolation == Isolation::none && test.offer.shares_fixture));
+}
+
+void WorkQueue::place(std::uint32_t test, std::uint32_t turn, std::optional<Duration> expected) {
+  tests_[test].turn = turn;
+  tests_[test].is_long = expected >= std::chrono::milliseconds{10};
 }
 
 void WorkQueue::push(std::uint32_t test) {
@@ -62,11 +76,12 @@ bool WorkQueue::is_open(const Lane& lane, const Taker& taker) const {
 bool WorkQueue::extends(const Batch& batch, std::uint32_t next, const Taker& taker) const {
   const Demands& demands = demands_of(batch);
   const QueuedTest& last = tests_[batch.tests.back()];
-  const bool is_same_suite =
-      tests_[next].suite.data() == last.suite.data() && next > batch.tests.back();
-  const bool has_room = batch.tests.size() < taker.appetite && !demands.constrains_others();
+  const bool has_room = batch.tests.size() < taker.appetite && !demands.constrains_others() &&
+                        !last.is_long && !tests_[next].is_long;
   if (demands.isolation == Isolation::test) return has_room && taker.can_fork;
-  if (demands.isolation == Isolation::suite || last.offer.shares_fixture) return is_same_suite;
+  if (demands.isolation == Isolation::suite || last.offer.shares_fixture) {
+    return belong_together(batch.tests.back(), next) && next > batch.tests.back();
+  }
   return has_room && !tests_[next].offer.shares_fixture;
 }
 
@@ -74,9 +89,9 @@ std::optional<Batch> WorkQueue::take(const Taker& taker) {
   if (is_held_exclusively()) return std::nullopt;
   // Exclusive tests come last, so that the hosts fall idle only once; isolated ones first, while
   // the hosts are fresh.
-  const auto rank = [](const Lane& lane) {
+  const auto rank = [this](const Lane& lane) {
     return std::tuple{lane.demands.is_exclusive, lane.demands.isolation == Isolation::none,
-                      lane.waiting.front()};
+                      tests_[lane.waiting.front()].turn};
   };
   Lane* best = nullptr;
   for (Lane& lane : lanes_) {

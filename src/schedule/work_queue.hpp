@@ -5,6 +5,7 @@
 #include <optional>
 #include <proctor/framework.hpp>
 #include <proctor/settings.hpp>
+#include <proctor/time.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,8 @@ struct QueuedTest {
   std::string_view suite;  ///< Interned, so its address tells suites apart.
   Offer offer;
   std::uint32_t lane = 0;
+  std::uint32_t turn = 0;  ///< Its place in the order of starting.
+  bool is_long = false;    ///< It is expected to take too long to wait behind another.
 };
 
 /// Tests for one host, all with the same demands.
@@ -43,6 +46,9 @@ class WorkQueue {
   [[nodiscard]] const Demands& demands_of(const Batch& batch) const {
     return lanes_[batch.lane].demands;
   }
+  /// Whether the tests share a fixture or a process, which to part would cost a second set-up.
+  [[nodiscard]] bool belong_together(std::uint32_t first, std::uint32_t second) const;
+  void place(std::uint32_t test, std::uint32_t turn, std::optional<Duration> expected);
 
   void push(std::uint32_t test);
   /// Takes the tests from `from` on out of `batch`, and makes them the next of their kind.

@@ -42,6 +42,10 @@ std::optional<std::int64_t> Settings::integer(const Option& option) const {
   return parse_integer(text(option));
 }
 
+std::optional<double> Settings::number(const Option& option) const {
+  return parse_number(text(option));
+}
+
 std::optional<std::chrono::milliseconds> Settings::duration(const Option& option) const {
   return parse_duration(text(option));
 }

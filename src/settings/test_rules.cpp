@@ -4,9 +4,8 @@
 #include "settings/state.hpp"
 
 namespace proctor {
-namespace {
+inline namespace PROCTOR_ABI {
 
-/// `*` is any text and `?` any byte.
 bool matches_pattern(std::string_view pattern, std::string_view text) {
   std::size_t at = 0;
   std::size_t after_star = 0;
@@ -27,6 +26,10 @@ bool matches_pattern(std::string_view pattern, std::string_view text) {
   }
   return pattern.find_first_not_of('*', at) == std::string_view::npos;
 }
+
+}  // namespace PROCTOR_ABI
+
+namespace {
 
 bool matches_any(std::string_view patterns, std::string_view uid) {
   for (std::size_t start = 0; start <= patterns.size();) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <proctor/settings.hpp>
 #include <system_error>
 
 #include "os/file_status.hpp"
@@ -31,5 +32,11 @@ std::string read_text_file(const std::filesystem::path& path,
   if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
   return text;
 }
+
+inline namespace PROCTOR_ABI {
+
+std::string read_settings_file(const std::filesystem::path& path) { return read_text_file(path); }
+
+}  // namespace PROCTOR_ABI
 
 }  // namespace proctor

@@ -93,6 +93,13 @@ void standardise(const Setting& setting, std::string& value, const std::filesyst
         return;
       }
       break;
+    case Takes::number:
+      if (const auto number = parse_number(value); number &&
+                                                   *number > static_cast<double>(option.minimum) &&
+                                                   *number <= static_cast<double>(option.maximum)) {
+        return;
+      }
+      break;
     case Takes::duration:
       if (option.unit_is_optional && !parse_duration(value) && parse_duration(value + "s")) {
         value += "s";
@@ -130,6 +137,8 @@ std::string value_name(const Option& option) {
       return "TEXT...";
     case Takes::integer:
       return option.choices.empty() ? "N" : fmt::format("N|{}", option.choices);
+    case Takes::number:
+      return "NUMBER";
     case Takes::duration:
       return "TIME";
     case Takes::path:
@@ -161,6 +170,13 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
   std::int64_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end()) return std::nullopt;
   return number;
 }
 
@@ -200,6 +216,8 @@ std::string expected_value(const Option& option) {
     case Takes::integer:
       return fmt::format("{}{}a whole number from {} to {}", option.choices,
                          option.choices.empty() ? "" : " or ", option.minimum, option.maximum);
+    case Takes::number:
+      return fmt::format("a number above {} and up to {}", option.minimum, option.maximum);
     case Takes::duration:
       return "a time with a unit (ms, s, m, h or d), such as 90s";
     case Takes::path:

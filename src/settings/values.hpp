@@ -13,6 +13,7 @@ namespace proctor {
 
 [[nodiscard]] std::optional<bool> parse_boolean(std::string_view text);
 [[nodiscard]] std::optional<std::int64_t> parse_integer(std::string_view text);
+[[nodiscard]] std::optional<double> parse_number(std::string_view text);
 /// Takes a choice of `--isolation` in its standard spelling.
 [[nodiscard]] Isolation parse_isolation(std::string_view text);
 /// Rounds up to a whole millisecond.

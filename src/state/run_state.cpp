@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <exception>
+#include <map>
+#include <proctor/framework.hpp>
 #include <utility>
+
+#include "state/judgement.hpp"
 
 namespace proctor {
 
@@ -25,6 +29,17 @@ void RunState::cancel(std::string reason) {
   mark_incomplete("The run was cancelled " + troubles_.cancellation + ".");
 }
 
+template <class Call>
+void RunState::ask_policies(const Call& call) {
+  for (Policy* policy : policies_) {
+    try {
+      call(*policy);
+    } catch (const std::exception& error) {
+      fail(error.what());
+    }
+  }
+}
+
 void RunState::emit(const Event& event) {
   for (Observer*& observer : observers_) {
     try {
@@ -34,9 +49,16 @@ void RunState::emit(const Event& event) {
       fail(error.what());
     }
   }
+  if (std::holds_alternative<RunStarted>(event)) {
+    ask_policies([&](Policy& policy) { policy.begin(*this); });
+  }
 }
 
 bool RunState::may_retry() const { return std::ranges::any_of(policies_, &Policy::may_retry); }
+
+bool RunState::must_arrange() const {
+  return std::ranges::any_of(policies_, &Policy::must_arrange);
+}
 
 void RunState::list(const Test& test) {
   ++listed_;
@@ -44,19 +66,45 @@ void RunState::list(const Test& test) {
 }
 
 void RunState::apply_policies(Result& result) {
-  for (Policy* policy : policies_) {
-    try {
-      Judgement judgement = policy->judge(result);
-      if (!judgement.label.empty()) {
-        result.edit_evidence().labels.push_back(std::move(judgement.label));
-      }
-      if (judgement.excused && result.outcome == Outcome::failed && !result.test.is_phase) {
-        result.edit_evidence().excused = true;
-      }
-    } catch (const std::exception& error) {
-      fail(error.what());
-    }
+  ask_policies([&](Policy& policy) { apply_judgement(result, policy.judge(result)); });
+}
+
+void RunState::amend(std::size_t index, Judgement judgement) {
+  Result& result = facts_.results.at(index);
+  count(result, -1);
+  apply_judgement(result, std::move(judgement));
+  count(result, 1);
+}
+
+void RunState::review() {
+  if (std::exchange(is_reviewed_, true) || policies_.empty()) return;
+  ask_policies(
+      [&](Policy& policy) { policy.review(*this, std::bind_front(&RunState::amend, this)); });
+  list_slow_results();
+  const auto was_left_out = [](const Result& result) {
+    return result.outcome == Outcome::skipped &&
+           result.evidence().skip_reason == after_failure_reason;
+  };
+  if (!facts_.incomplete.empty() || facts_.counts.not_run() > 0 ||
+      std::ranges::any_of(facts_.results, was_left_out)) {
+    return;
   }
+  for (std::size_t index = 0; index < facts_.results.size(); ++index) {
+    if (!is_excusable(facts_.results[index])) continue;
+    ask_policies([&](Policy& policy) {
+      if (policy.excuses(facts_.results[index])) amend(index, {.excused = true});
+    });
+  }
+}
+
+void RunState::list_slow_results() {
+  std::multimap<Duration, std::size_t, std::greater<>> by_loss;
+  for (std::size_t index = 0; const Result& result : facts_.results) {
+    if (const auto& slow = result.evidence().slow)
+      by_loss.emplace(result.duration - slow->usual, index);
+    ++index;
+  }
+  for (const auto& [loss, index] : by_loss) facts_.slow_results.push_back(index);
 }
 
 void RunState::count(const Result& result, int step) {
@@ -80,6 +128,7 @@ void RunState::add_attempt(std::size_t index, Result attempt) {
   count(result, -1);
   auto& attempts = attempt.edit_evidence().earlier_attempts;
   attempts = std::exchange(result.edit_evidence().earlier_attempts, {});
+  forget_standing(result.edit_evidence());
   attempts.push_back(std::move(result));
   result = std::move(attempt);
   apply_policies(result);
@@ -135,6 +184,7 @@ Result RunState::incomplete_result(Outcome outcome) {
 }
 
 void RunState::close() {
+  review();
   const Counts& counts = facts_.counts;
   if (counts.not_run() > 0) mark_incomplete("The framework stopped before its last test.");
   // Readers count failed results and ignore what a report says about the run.

@@ -57,8 +57,11 @@ class RunState final : public Run {
   void judge_with(Policy& policy) { policies_.push_back(&policy); }
   [[nodiscard]] const std::vector<Policy*>& policies() const { return policies_; }
   [[nodiscard]] bool may_retry() const;
+  [[nodiscard]] bool must_arrange() const;
   void emit(const Event& event);
-  [[nodiscard]] bool needs(Need need) const { return needs_.at(static_cast<std::size_t>(need)); }
+  [[nodiscard]] bool needs(Need need) const override {
+    return needs_.at(static_cast<std::size_t>(need));
+  }
 
   /// For a run that is put together from files. Counts follow `add_result` alone.
   [[nodiscard]] RunFacts& edit_facts() { return facts_; }
@@ -78,6 +81,8 @@ class RunState final : public Run {
 
   /// Names a phase. Without a suite, it belongs to the executable.
   [[nodiscard]] Test phase(std::string_view suite, std::string_view name);
+  /// Takes the policies' late judgements, then their excuses. Only the first call does anything.
+  void review();
   /// Makes the facts final: an incomplete run gains a failed result if it has none.
   void close();
   void set_verdict(Verdict verdict) { facts_.verdict = verdict; }
@@ -95,7 +100,12 @@ class RunState final : public Run {
   [[nodiscard]] std::size_t deaths() const { return deaths_; }
 
  private:
+  /// A policy that throws fails the run.
+  template <class Call>
+  void ask_policies(const Call& call);
   void apply_policies(Result& result);
+  void amend(std::size_t index, Judgement judgement);
+  void list_slow_results();
   /// `step` is 1 to add the result to the counts, or -1 to take it out.
   void count(const Result& result, int step);
   [[nodiscard]] Result incomplete_result(Outcome outcome);
@@ -108,10 +118,11 @@ class RunState final : public Run {
   std::vector<Observer*> observers_;
   std::vector<Policy*> policies_;
   std::function<void(std::string_view)> printer_;
-  std::array<bool, 4> needs_{};
+  std::array<bool, static_cast<std::size_t>(Need::build_id) + 1> needs_{};
   std::size_t listed_ = 0;
   std::size_t failed_tests_ = 0;
   std::size_t deaths_ = 0;
+  bool is_reviewed_ = false;
 };
 
 }  // namespace proctor

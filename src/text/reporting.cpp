@@ -84,6 +84,7 @@ std::vector<Note> notes_for_report(const RunFacts& facts) {
 std::vector<Property> properties_of(const RunFacts& facts) {
   const auto& shard = facts.shard;
   const auto& verdict = facts.verdict;
+  const CiBuild ci = facts.ci.value_or(CiBuild{});
   return without_empty_values(
       {{"run-id", facts.id},
        {"start", rendered(Timestamp{facts.start})},
@@ -91,6 +92,8 @@ std::vector<Property> properties_of(const RunFacts& facts) {
        {"user", facts.user},
        {"configuration", facts.configuration},
        {"shard", shard ? fmt::format("{}/{}", shard->index, shard->count) : ""},
+       {"ci-branch", facts.ci && facts.ci->branch.empty() ? "?" : ci.branch},
+       {"pull-request", ci.pull_request},
        {"incomplete", facts.incomplete},
        {"not-run", unless_zero(facts.counts.not_run())},
        {"flaky", unless_zero(facts.counts.flaky)},
@@ -103,7 +106,8 @@ std::vector<Property> properties_of(const Executable& executable) {
                                {"executable-name", executable.name},
                                {"framework", executable.framework},
                                {"compiler", executable.compiler},
-                               {"architecture", executable.architecture}});
+                               {"architecture", executable.architecture},
+                               {"build-id", executable.build_id}});
 }
 
 std::vector<std::uint32_t> first_occurrences(const std::vector<std::uint64_t>& keys) {

@@ -69,6 +69,11 @@ Json forms_of(const Option& option) {
       forms.push_back(text_matching("^-?[0-9]+$"));
       if (!option.choices.empty()) forms.push_back({{"const", option.choices}});
       break;
+    case Takes::number:
+      forms.push_back(
+          {{"type", "number"}, {"exclusiveMinimum", option.minimum}, {"maximum", option.maximum}});
+      forms.push_back(text_matching("^[0-9]+(\\.[0-9]+)?$"));
+      break;
     case Takes::duration:
       forms.push_back(text_matching("^[0-9]+(\\.[0-9]+)? *[A-Za-z]+$"));
       if (option.unit_is_optional) {

@@ -58,6 +58,7 @@ class Combination {
       has_configurations_ |= input.facts.configuration != first.configuration;
     }
     if (!has_configurations_) facts_.configuration = first.configuration;
+    facts_.ci = first.ci;
     facts_.user = agreed(inputs_, &RunFacts::user);
     facts_.machine = agreed(inputs_, &RunFacts::machine);
     if (facts_.machine.empty()) facts_.machine = "merged";
@@ -70,9 +71,10 @@ class Combination {
       executable.name += suffix;
       executable.path += suffix;
     }
-    const Executable*& known = executables_[{executable.path.native(), executable.name,
-                                             executable.compiler, executable.architecture}];
-    if (known == nullptr) known = &facts_.executables.emplace_back(std::move(executable));
+    Executable*& known = executables_[{executable.path.native(), executable.name,
+                                       executable.compiler, executable.architecture}];
+    if (known == nullptr) known = &facts_.executables.emplace_back(executable);
+    if (known->build_id != executable.build_id) known->build_id.clear();
     return known;
   }
 
@@ -135,7 +137,7 @@ class Combination {
   RunState& run_;
   RunFacts& facts_;
   bool has_configurations_ = false;
-  std::map<std::tuple<std::string, std::string, std::string, std::string>, const Executable*>
+  std::map<std::tuple<std::string, std::string, std::string, std::string>, Executable*>
       executables_;
   std::map<std::pair<std::string, int>, Shards> shards_;  ///< By program and number of shards.
   std::vector<std::string> reasons_;

@@ -8,6 +8,7 @@
 
 #include "cli/readers/values.hpp"
 #include "settings/spelling.hpp"
+#include "state/judgement.hpp"
 
 namespace proctor::cli {
 namespace {
@@ -47,6 +48,9 @@ void Reading::set_own_fact(std::string_view key, std::string_view value, std::si
   } else if (key == "shard") {
     facts().shard = parse_shard(value);
     if (!facts().shard) fail(offset, fmt::format("'{}' is no shard", value));
+  } else if (key == "ci-branch" || key == "pull-request") {
+    CiBuild& ci = facts().ci ? *facts().ci : facts().ci.emplace();
+    (key == "ci-branch" ? ci.branch : ci.pull_request) = value == "?" ? "" : value;
   } else if (key == "incomplete") {
     mark_incomplete(std::string{value});
   } else if (key == "not-run") {
@@ -158,6 +162,9 @@ Input Reading::finish() {
   RunFacts& run = facts();
   const Executable& first = run.executables.empty() ? *executable({}) : run.executables.front();
   fill_in_times();
+  for (Result& result : run.results) {
+    if (result.has_evidence()) restore_standing(result.edit_evidence());
+  }
   const bool shows_failure = std::ranges::any_of(run.results, [](const Result& result) {
     return is_failure(result.outcome) && !result.evidence().excused;
   });
@@ -177,6 +184,7 @@ void set_own_fact(Executable& executable, std::string_view key, std::string_view
   if (key == "framework") executable.framework = value;
   if (key == "compiler") executable.compiler = value;
   if (key == "architecture") executable.architecture = value;
+  if (key == "build-id") executable.build_id = value;
 }
 
 }  // namespace proctor::cli

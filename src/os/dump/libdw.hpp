@@ -3,6 +3,8 @@
 #include <elfutils/libdwelf.h>
 #include <elfutils/libdwfl.h>
 
+#include <proctor/shared_library.hpp>
+
 namespace proctor::os {
 
 // clang-format off
@@ -21,10 +23,8 @@ namespace proctor::os {
 
 /// The functions of elfutils that we call. Linking the library would slow down every launch.
 struct Libdw {
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name being declared.
-#define PROCTOR_DECLARE(name) decltype(&::name) name;
-  PROCTOR_LIBDW_FUNCTIONS(PROCTOR_DECLARE)
-#undef PROCTOR_DECLARE
+  Libdw();
+  PROCTOR_LIBDW_FUNCTIONS(PROCTOR_DECLARE_FUNCTION)
 };
 
 /// Loads the library at the first call. Throws if it is missing.

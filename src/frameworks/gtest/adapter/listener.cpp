@@ -225,9 +225,8 @@ std::string Listener::why_skipped() const {
     const std::string_view message = skip_message(suite_->ad_hoc_test_result());
     if (!message.empty()) return std::string{message};
   }
-  return any_test_failed_ && testing::GTEST_FLAG(fail_fast)
-             ? "An earlier test failed, with --gtest_fail_fast."
-             : "";
+  return any_test_failed_ && testing::GTEST_FLAG(fail_fast) ? std::string{after_failure_reason}
+                                                            : "";
 }
 
 }  // namespace proctor::gtest
