@@ -29,9 +29,10 @@ target_compile_definitions(test_support PRIVATE
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 proctor_add_test_executable(unit_tests ${unit_sources})
 target_include_directories(unit_tests PRIVATE "${PROJECT_SOURCE_DIR}/src")
+get_property(bundled_extensions GLOBAL PROPERTY proctor_bundled_extensions)
+list(TRANSFORM bundled_extensions PREPEND proctor::)
 target_link_libraries(unit_tests PRIVATE
-  proctor::gtest_support proctor::crashdump proctor::ctrf proctor::html proctor::junit proctor::trx
-  proctor::core proctor_libraries)
+  proctor::gtest_support ${bundled_extensions} proctor::core proctor_libraries)
 
 file(GLOB end_to_end_sources CONFIGURE_DEPENDS end_to_end/*.cpp)
 proctor_add_test_executable(end_to_end_tests ${end_to_end_sources})

@@ -3,33 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
+#include <proctor/dumps.hpp>
 #include <string>
 
 namespace proctor::crashdump {
 namespace {
-
-std::string expand_percent_signs(std::string_view pattern, const RunFacts& run) {
-  std::string expanded;
-  for (std::size_t at = 0; at < pattern.size(); ++at) {
-    const std::string_view token = pattern.substr(at, 2);
-    if (token == "%p") {
-      expanded += "{pid}";
-    } else if (token == "%e") {
-      expanded += "{pname}";
-    } else if (token == "%h") {
-      expanded += safe_file_name(run.machine);
-    } else if (token == "%t") {
-      const auto now = std::chrono::system_clock::now().time_since_epoch();
-      expanded += std::to_string(std::chrono::floor<std::chrono::seconds>(now).count());
-    } else {
-      expanded += pattern[at];
-      continue;
-    }
-    ++at;
-  }
-  return expanded;
-}
 
 CrashPaths paths_beside(const std::filesystem::path& dump) {
   std::string_view stem = dump.native();
@@ -64,42 +42,11 @@ void write_thread(const ThreadStack& thread, Output& output) {
   output << "\n    ]}";
 }
 
-std::string_view state_of(Outcome outcome) {
-  switch (outcome) {
-    case Outcome::passed:
-      return "Passed";
-    case Outcome::skipped:
-      return "Skipped";
-    case Outcome::failed:
-      return "Failed";
-    case Outcome::errored:
-      return "Error";
-    case Outcome::timed_out:
-      return "Timeout";
-    case Outcome::cancelled:
-      return "Cancelled";
-  }
-  return "Completed";
-}
-
-std::string field(std::string_view bytes) {
-  std::string text = plain_text(bytes);
-  std::ranges::replace_if(
-      text, [](char byte) { return byte == '\t' || byte == '\r' || byte == '\n'; }, ' ');
-  return text;
-}
-
-void write_event(std::string_view event, TimePoint time, const Test& test, std::string_view detail,
-                 Output& output) {
-  output << event << "\t" << Timestamp{time} << "\t" << field(test.uid) << "\t" << field(detail)
-         << "\n";
-}
-
 }  // namespace
 
 CrashPaths crash_paths(std::string_view pattern, int pid, const Settings& settings,
                        const RunFacts& run) {
-  const auto dump = settings.result_path(expand_percent_signs(pattern, run), pid);
+  const auto dump = dump_path(pattern, pid, settings, run);
   CrashPaths paths = paths_beside(dump);
   const auto is_taken = [&](const Artifact& artifact) {
     return artifact.path == paths.dump || artifact.path == paths.console;
@@ -117,22 +64,6 @@ void write_crash_report(int pid, const std::vector<ThreadStack>& threads, Output
     write_thread(thread, output << (&thread == threads.data() ? "" : ",") << "\n    ");
   }
   output << "\n  ]\n}\n";
-}
-
-void write_sequence_log(const RunFacts& run, const Result& blamed, Output& output) {
-  output << "\xef\xbb\xbf"
-            R"(# MTP CrashDump test sequence v1 )"
-            R"((format: <event>\t<isoTimestamp>\t<uid>\t<displayName-or-state>))"
-            "\n";
-  for (const Result& result : run.results) {
-    if (result.test.is_phase) continue;
-    write_event("STARTED", result.start, result.test, result.test.name, output);
-    write_event("ENDED", result.start + result.duration, result.test, state_of(result.outcome),
-                output);
-  }
-  if (!blamed.test.is_phase) {
-    write_event("STARTED", blamed.start, blamed.test, blamed.test.name, output);
-  }
 }
 
 void write_crash_message(const Result& blamed, Output& output) {

@@ -25,9 +25,6 @@ struct CrashPaths {
 /// Every thread's stack, as JSON.
 void write_crash_report(int pid, const std::vector<ThreadStack>& threads, Output& output);
 
-/// When each test started and ended. `blamed`, if it is a test, started and never ended.
-void write_sequence_log(const RunFacts& run, const Result& blamed, Output& output);
-
 void write_crash_message(const Result& blamed, Output& output);
 
 }  // namespace proctor::crashdump

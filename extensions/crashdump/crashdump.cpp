@@ -4,9 +4,11 @@
 #include <functional>
 #include <iterator>
 #include <map>
+#include <proctor/dumps.hpp>
 #include <proctor/extension.hpp>
 
 #include "crash_files.hpp"
+#include "sequence_log.hpp"
 
 namespace proctor::crashdump {
 namespace {
@@ -58,12 +60,6 @@ bool wants_report(const Settings& settings) {
   return settings.has(report) || settings.has(report_if_supported);
 }
 
-DumpType dump_type(std::string_view choice) {
-  if (choice == "Triage") return DumpType::triage;
-  if (choice == "Heap") return DumpType::heap;
-  return choice == "Full" ? DumpType::full : DumpType::mini;
-}
-
 /// Why a host that ended with `status` did not wait to be examined.
 std::string_view why_not_held(const ExitStatus& status) {
   constexpr int sigkill = 9;
@@ -79,19 +75,14 @@ void note_missing(std::string_view what, std::string_view cause, Run& run) {
 }
 
 /// One file that cannot be made must not cost the others.
-void keep(std::string_view what, const std::filesystem::path& path, Run& run,
-          const std::function<void()>& make) {
+void keep_text(std::string_view what, const std::filesystem::path& path, Run& run,
+               const std::function<void(Output&)>& write) {
   try {
-    make();
+    replace_file(path, write);
   } catch (const std::exception& error) {
     return note_missing(what, error.what(), run);
   }
   run.add_artifact({.path = path, .description = std::string{what}, .producer = std::string{name}});
-}
-
-void keep_text(std::string_view what, const std::filesystem::path& path, Run& run,
-               const std::function<void(Output&)>& write) {
-  keep(what, path, run, [&] { replace_file(path, write); });
 }
 
 class CrashObserver final : public Observer {
@@ -102,27 +93,44 @@ class CrashObserver final : public Observer {
     if (std::holds_alternative<RunStarted>(event)) start(run);
     if (const auto* held = std::get_if<HostHeld>(&event)) examine(*held, run);
     if (const auto* died = std::get_if<HostDied>(&event)) record(*died, run);
+    if (const auto* started = std::get_if<HostStarted>(&event)) {
+      has_several_hosts_ = started->takes_assignments;
+    }
+    if (logs_sequence_) sequence_.follow(event);
+    if (std::holds_alternative<Tick>(event)) write_sequence_logs(now() - settling_time, run);
+    if (std::holds_alternative<RunFinishing>(event)) write_sequence_logs(TimePoint::max(), run);
   }
 
  private:
+  /// How long the news of other hosts may take to arrive.
+  static constexpr std::chrono::milliseconds settling_time{250};
+  static TimePoint now() { return std::chrono::system_clock::now(); }
+
+  struct Death {
+    TimePoint time = now();
+    std::optional<CrashPaths> paths;  ///< None once the cap is reached.
+  };
+
   void start(Run& run) const {
     run.require(Need::held_crash);
     run.require(Need::output);
-    if (settings_.boolean(sequence)) run.require(Need::results);
+    if (logs_sequence_) run.require(Need::results);
   }
 
   void examine(const HostHeld& held, Run& run) {
     const int pid = held.process.id();
-    const CrashPaths& paths = paths_of(pid, run);
+    const auto& paths = death_of(pid, run).paths;
     const auto threads = read_stacks(held.process, run);
     if (!threads.empty() && threads.front().crashed) held.evidence.stack = threads.front().frames;
+    if (!paths) return;
     if (!threads.empty() && wants_report(settings_)) {
-      keep_text("crash report", paths.report, run,
+      keep_text("crash report", paths->report, run,
                 [&](Output& output) { write_crash_report(pid, threads, output); });
     }
     if (settings_.has(dump)) {
-      keep("crash dump", paths.dump, run,
-           [&] { held.process.dump(dump_type(settings_.text(type)), paths.dump); });
+      keep_dump(held.process, dump_type(settings_.text(type)),
+                {.path = paths->dump, .description = "crash dump", .producer = std::string{name}},
+                settings_, run);
     }
   }
 
@@ -136,31 +144,53 @@ class CrashObserver final : public Observer {
   }
 
   void record(const HostDied& died, Run& run) {
-    const CrashPaths& paths = paths_of(died.pid, run);
+    const Death death = death_of(died.pid, run);
+    deaths_.erase(died.pid);
+    if (!death.paths) return;
     if (!died.was_held) {
       note_missing(
           settings_.has(dump) ? "crash dump" : "crash report",
           fmt::format("the test host {}, {}", describe(died.status), why_not_held(died.status)),
           run);
     }
-    if (settings_.boolean(sequence)) {
-      keep_text("crash sequence log", paths.sequence, run,
-                [&](Output& output) { write_sequence_log(run.facts(), died.result, output); });
+    if (logs_sequence_) {
+      const Result& blamed = died.result;
+      unlogged_.emplace(death.paths->sequence,
+                        Crash{{blamed.test.uid, blamed.test.name, blamed.host, blamed.start},
+                              !blamed.test.is_phase,
+                              death.time});
+      if (!has_several_hosts_) write_sequence_logs(TimePoint::max(), run);
     }
-    keep_text("crash message", paths.console, run,
+    keep_text("crash message", death.paths->console, run,
               [&](Output& output) { write_crash_message(died.result, output); });
-    paths_.erase(died.pid);
   }
 
-  /// Chosen once for each crash, so that all its files are named alike.
-  const CrashPaths& paths_of(int pid, const Run& run) {
-    const auto [entry, is_new] = paths_.try_emplace(pid);
-    if (is_new) entry->second = crash_paths(settings_.text(filename), pid, settings_, run.facts());
+  void write_sequence_logs(TimePoint crashed_before, Run& run) {
+    // Adding an artifact sends an event, but not one that leads here.
+    std::erase_if(unlogged_, [&](const auto& entry) {
+      if (entry.second.time >= crashed_before) return false;
+      keep_text("crash sequence log", entry.first, run,
+                [&](Output& output) { sequence_.write(run.facts(), entry.second, output); });
+      return true;
+    });
+  }
+
+  /// Made once for each crash, so that all its files are named alike.
+  const Death& death_of(int pid, Run& run) {
+    const auto [entry, is_new] = deaths_.try_emplace(pid);
+    if (is_new && allows_another_dump(count_++, settings_, run)) {
+      entry->second.paths = crash_paths(settings_.text(filename), pid, settings_, run.facts());
+    }
     return entry->second;
   }
 
   Settings settings_;
-  std::map<int, CrashPaths> paths_;
+  bool logs_sequence_ = settings_.boolean(sequence);
+  bool has_several_hosts_ = false;
+  std::size_t count_ = 0;
+  std::map<int, Death> deaths_;
+  SequenceLog sequence_;
+  std::map<std::filesystem::path, Crash> unlogged_;
 };
 
 void attach(Setup& setup, const Settings& settings) {

@@ -32,12 +32,14 @@ class Session {
 
   /// The tests that the user's options select, in the framework's order.
   [[nodiscard]] virtual std::vector<Test> list() = 0;
-  /// Runs these of the listed tests, as the options say.
+  /// Runs these of the listed tests, as the options say, retries included.
   virtual void execute(const std::vector<std::string>& uids) = 0;
   /// Gives each result, of a test or a failed phase, to `take` instead of adding it to the run.
   virtual void try_out(const Trial& trial, const std::function<void(Result)>& take) = 0;
   /// Adds a result of a trial to the run.
   virtual void add(Result result) = 0;
+  /// The user's arguments cannot be run; `message` is one line. The run ends with exit code 5.
+  virtual void refuse(std::string message) = 0;
   [[nodiscard]] virtual Run& run() = 0;
 };
 

@@ -31,6 +31,15 @@ struct Request {
   Kind kind = Kind::run;
   std::string_view error{};      ///< One line about a mistake in those flags.
   std::string_view selection{};  ///< Differs between filters and shards; empty for all tests.
+  /// If the order of the tests depends on `Host::seed`: the flag that sets it, up to its value.
+  std::string_view seed_flag{};
+  /// For a console that Proctor draws in the framework's place.
+  struct Look {
+    bool is_brief = false;
+    bool shows_times = true;
+    bool wants_colour = true;  ///< On a terminal.
+    bool forces_colour = false;
+  } look{};
 };
 
 struct Framework {
@@ -97,6 +106,8 @@ class Host {
   [[nodiscard]] bool is_recording() const noexcept;
   /// The framework should print as it does under its own `main`.
   [[nodiscard]] bool shows_framework_console() const noexcept;
+  /// If anything has failed, leave out the console's summary: a retry may change the verdict.
+  [[nodiscard]] bool withholds_failed_summary() const noexcept;
   /// The standard streams lead to the controller: flush any buffer of yours before each event.
   [[nodiscard]] bool is_captured() const noexcept;
   /// Standard output is captured, but ends up on a terminal.

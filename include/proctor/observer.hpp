@@ -26,6 +26,8 @@ struct HostStarted {
   /// It runs the tests that the controller hands it, and so prints no console and writes no report
   /// of the framework's.
   bool takes_assignments;
+  /// Its console has no summary if anything has failed, because a retry may change the verdict.
+  bool withholds_failed_summary = false;
 };
 
 struct TestListed {
@@ -38,8 +40,15 @@ struct TestStarted {
   TimePoint start;
 };
 
-/// If the result `was_retried`, it has taken the place of its last attempt in `RunFacts::results`.
 struct ResultAdded {
+  const Result& result;
+  /// It comes of a retry, and has taken the place of an earlier one in `RunFacts::results`.
+  bool is_replacement = false;
+};
+
+/// A test has ended, but the run does not take its result: it is a driver's trial, or a retry that
+/// changes nothing.
+struct ResultSetAside {
   const Result& result;
 };
 
@@ -55,6 +64,7 @@ struct HostHung {
   std::string_view uid;
   const std::vector<Process*>& processes;  ///< The one that runs the test, then its descendants.
   Evidence& evidence;
+  Duration limit;
 };
 
 /// A host ended before it finished, or failed after its last test. Not sent for a cancellation.
@@ -94,9 +104,10 @@ struct RunFinishing {};
 /// The last event. Reports are written and the verdict is final.
 struct RunFinished {};
 
-using Event = std::variant<RunStarted, HostStarted, TestListed, TestStarted, ResultAdded, HostHeld,
-                           HostHung, HostDied, FrameworkReportPlanned, GroupPropertyRecorded,
-                           ArtifactAdded, NoteAdded, Tick, RunFinishing, RunFinished>;
+using Event =
+    std::variant<RunStarted, HostStarted, TestListed, TestStarted, ResultAdded, ResultSetAside,
+                 HostHeld, HostHung, HostDied, FrameworkReportPlanned, GroupPropertyRecorded,
+                 ArtifactAdded, NoteAdded, Tick, RunFinishing, RunFinished>;
 
 /// Receives every event, in order, in the controller. An exception fails the run with its message.
 class Observer {

@@ -16,6 +16,7 @@ enum class Takes : std::uint8_t {
   integer,    ///< From `Option::minimum` to `Option::maximum`, or one word in `Option::choices`.
   number,     ///< Above `Option::minimum` and up to `Option::maximum`, such as `2.5`.
   duration,   ///< A number and a unit, such as `90s`.
+  integer_or_duration,  ///< To `Settings::duration`, a bare number is milliseconds.
   path,       ///< Relative to the working directory, or to the config file that sets it.
   file_name,  ///< With placeholders, relative to the results directory; ends in `Option::ending`.
 };

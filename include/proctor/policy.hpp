@@ -36,7 +36,7 @@ struct Placing {
 };
 
 struct Retry {
-  std::vector<std::size_t> results{};  ///< Places of failed tests in `RunFacts::results`.
+  std::vector<std::size_t> results{};  ///< Places of failures in `RunFacts::results`.
   Duration delay{};
 };
 
@@ -61,7 +61,8 @@ class Policy {
   /// Whether `retry` is to be called. It also makes the run go on after a crash by default.
   [[nodiscard]] virtual bool may_retry() const { return false; }
   /// Called when all tests have had `attempts` attempts or need no more, until it returns none.
-  /// Each test that it returns runs again in a fresh process.
+  /// Each test that it returns runs again in a fresh process. For a phase, all the tests that it
+  /// serves run again; it passes if they go through it and it does not fail.
   [[nodiscard]] virtual Retry retry(Run& /*run*/, int /*attempts*/) { return {}; }
   /// Called once, when every result is in, before the verdict and `RunFinishing`. It may wait for
   /// a source that answers late. Needs `Need::results`.

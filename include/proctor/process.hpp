@@ -40,10 +40,13 @@ class Process {
   virtual ~Process() = default;
 
   [[nodiscard]] virtual int id() const = 0;
+  /// As the system lists it, which may cut it short.
+  [[nodiscard]] virtual std::string name() const = 0;
   /// The thread that crashed comes first.
   [[nodiscard]] virtual std::vector<ThreadStack> stacks() = 0;
-  /// Writes a dump that only its owner can read. On failure no file is left.
-  virtual void dump(DumpType type, const std::filesystem::path& path) = 0;
+  /// Writes a dump that only its owner can read. On failure no file is left. One that would be
+  /// larger than `most_bytes` fails at once, with `std::length_error`.
+  virtual void dump(DumpType type, const std::filesystem::path& path, std::uint64_t most_bytes) = 0;
 };
 
 }  // namespace PROCTOR_ABI

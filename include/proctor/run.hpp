@@ -35,7 +35,7 @@ struct Counts {
   std::size_t failed = 0;  ///< Every outcome that `is_failure`, phases included.
   std::size_t excused = 0;
   std::size_t flaky = 0;              ///< Of those that passed.
-  std::size_t sanitizer_reports = 0;  ///< Results that have any.
+  std::size_t sanitizer_reports = 0;  ///< Results that have any, in any attempt.
   std::size_t planned = 0;
   std::size_t finished = 0;  ///< Planned tests that have a result.
 
@@ -102,6 +102,10 @@ struct RunFacts {
   std::optional<Verdict> verdict{};
   /// Gives the shell command that runs a test again. Empty for a run that was read from files.
   std::function<std::string(const Test&)> rerun_command{};
+  /// Gives the shell command that selects and orders tests as this run does, with one more of
+  /// Proctor's options. With `filter-uid`, it runs just those tests, in one host. Empty likewise.
+  std::function<std::string(std::string_view option, const std::vector<std::string>& values)>
+      command_with{};
 };
 
 /// The state of a run, as observers see it.

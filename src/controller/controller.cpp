@@ -1,5 +1,6 @@
 #include "controller/controller.hpp"
 
+#include <functional>
 #include <proctor/guid.hpp>
 #include <system_error>
 
@@ -18,13 +19,16 @@ namespace {
 constexpr std::chrono::milliseconds tick_period{100};
 
 RunFacts first_facts(const Invocation& invocation, std::string program,
-                     const LoadedSettings& loaded) {
+                     const LoadedSettings& loaded, int seed) {
   const Settings& settings = loaded.settings;
-  const RerunLine rerun{{.program = std::move(program),
-                         .test_arguments = loaded.test_arguments,
-                         .is_frameworks = invocation.framework.owns,
-                         .prefix_only = invocation.framework.prefix_only},
-                        options_to_repeat(settings)};
+  RerunCommand command{.program = std::move(program),
+                       .test_arguments = loaded.test_arguments,
+                       .is_frameworks = invocation.framework.owns,
+                       .prefix_only = invocation.framework.prefix_only};
+  if (const std::string_view flag = loaded.request.seed_flag; !flag.empty()) {
+    command.seed_argument = std::string{flag} + std::to_string(seed);
+  }
+  const RerunLine rerun{command, options_to_repeat(settings)};
   return {.id = std::string{GuidText{Guid::random()}},
           .start = current_time(),
           .finish = current_time(),
@@ -34,7 +38,8 @@ RunFacts first_facts(const Invocation& invocation, std::string program,
           .results_directory = settings.results_directory(),
           .shard = settings.state().shard,
           .executables = {invocation.executable},
-          .rerun_command = [rerun](const Test& test) { return rerun.for_test(test.uid); }};
+          .rerun_command = [rerun](const Test& test) { return rerun.for_test(test.uid); },
+          .command_with = std::bind_front(command_with, command, settings)};
 }
 
 }  // namespace
@@ -44,8 +49,8 @@ Controller::Controller(const Invocation& invocation, std::string program, Loaded
     : loaded_{std::move(loaded)},
       placement_{placement},
       console_{console},
-      run_{first_facts(invocation, std::move(program), loaded_)},
-      seed_{static_cast<int>(run_.facts().start.time_since_epoch().count() / 1000 % 99'999 + 1)} {
+      seed_{static_cast<int>(current_time().time_since_epoch().count() / 1000 % 99'999 + 1)},
+      run_{first_facts(invocation, std::move(program), loaded_, seed_)} {
   run_.print_with([this](std::string_view text) { console_.print(text); });
   add_console();
   for (const Extension* extension : invocation.extensions) plugins_.attach(*extension, settings());
@@ -53,7 +58,10 @@ Controller::Controller(const Invocation& invocation, std::string program, Loaded
     plugins_.attach(*adapter, settings());
   }
   if (settings().boolean(options::fail_on_sanitizer_report)) run_.require(Need::output);
-  if (run_.may_retry()) run_.require(Need::results);
+  if (run_.may_retry()) {
+    run_.require(Need::results);
+    run_.require(Need::output);  // A sanitizer's report in it makes a failure final.
+  }
   // Its failure must wait until no earlier run's report is left.
   std::exception_ptr without_log;
   try {
@@ -79,7 +87,7 @@ void Controller::add_console() {
     run_.require(Need::output);
     plugins_.observe(make_list_reporter(console_, settings()));
   } else if (settings().dialect() == Dialect::framework) {
-    plugins_.observe(make_framework_reporter(console_, settings()));
+    plugins_.observe(make_framework_reporter(console_, loaded_.request.look));
   } else {
     plugins_.observe(make_platform_reporter(console_, settings(), placement_ != Placement::hosts));
   }
@@ -117,6 +125,8 @@ Orders Controller::orders() const {
     orders.shard_count = shard->count;
   }
   orders.shows_framework_console = settings().dialect() == Dialect::framework && !orders.lists_only;
+  orders.withholds_failed_summary =
+      orders.shows_framework_console && placement_ == Placement::hosts && run_.may_retry();
   if (run_.needs(Need::output) && placement_ != Placement::under_debugger) {
     // Two pipes would lose the order of lines that are bound for one file.
     const bool is_one_file = orders.shows_framework_console &&

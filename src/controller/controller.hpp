@@ -58,13 +58,13 @@ class Controller {
   LoadedSettings loaded_;
   Placement placement_;
   Console console_;
+  int seed_;
   RunState run_;
   ReportFiles reports_{run_};
   Plugins plugins_{run_, reports_};
   bool keeps_evidence_ = false;
   std::vector<std::filesystem::path> host_directories_;
   int host_count_ = 0;
-  int seed_;
   std::chrono::steady_clock::time_point last_tick_ = std::chrono::steady_clock::now();
 };
 

@@ -45,7 +45,8 @@ RunningHost* Fleet::start(Launch launch) {
     execute(host, orders, directory);
   }
   host.monitor->host_has_started();
-  controller_->run().emit(HostStarted{host.number, host.process->id(), launch.slot.has_value()});
+  controller_->run().emit(HostStarted{host.number, host.process->id(), launch.slot.has_value(),
+                                      orders.withholds_failed_summary});
   return &host;
 }
 
@@ -58,6 +59,7 @@ void Fleet::prepare_desk(RunningHost& host, Launch& launch) {
   orders.variables = {"PROCTOR_SLOT=" + std::to_string(launch.slot.value_or(0)),
                       "TEST_TMPDIR=" + (host.scratch / "tmp/").string()};
   orders.shows_framework_console = false;
+  orders.withholds_failed_summary = false;
   orders.is_relayed_to_terminal = false;
   // The framework's console is then drawn from the results, with both streams in their order.
   if (orders.capture == Capture::none) orders.capture = Capture::merged;

@@ -123,7 +123,7 @@ void Fleet::end_hung(RunningHost& host, Duration limit) {
 
   const std::string uid = timeline.activity();
   timeline.evidence().stack = tree.main_stack();
-  controller_->run().emit(HostHung{host.number, uid, tree.processes(), timeline.evidence()});
+  controller_->run().emit(HostHung{host.number, uid, tree.processes(), timeline.evidence(), limit});
   controller_->run().troubles().is_judged_by_results = true;
   host.monitor->time_out(uid + " timed out after " + spell(limit) + ".\n" + tree.stacks());
   held.reset();

@@ -224,6 +224,7 @@ void Timeline::leave_step(TimePoint time) {
       // There, the framework's own lines would crowd out the rest.
       if (!plan_.has_framework_console) run_->add_output_outside_tests(text);
     }
+    if (plan_.hooks.phase_passed) plan_.hooks.phase_passed(take_step(Outcome::passed, time));
     if (step_.has_evidence()) step_ = {};
   }
 }
@@ -298,6 +299,7 @@ Result Timeline::interrupt(Outcome outcome) {
   if (!has_one_test_per_process_ || phase_name_ != exiting || outcome == Outcome::cancelled) {
     add_ended_test();
   }
+  if (outcome == Outcome::timed_out) take_sanitizer_reports();
   // The report that ended the process is its cause, not one that it survived.
   if (!streams_.empty()) static_cast<void>(streams_.back().sanitizers().take_reports());
   return take_step(outcome, current_time());
@@ -313,6 +315,7 @@ Result Timeline::charge_to_lone_test(Result phase) {
   evidence.failures.insert(evidence.failures.begin(), at_exit.failures.begin(),
                            at_exit.failures.end());
   evidence.stack = std::move(at_exit.stack);
+  std::ranges::move(at_exit.attachments, std::back_inserter(evidence.attachments));
   return test;
 }
 

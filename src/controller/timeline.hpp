@@ -23,6 +23,7 @@ class Timeline {
     std::function<void(const Test&, Offer)> offered{};
     std::function<void(const Test&)> started{};
     std::function<void(Result)> finished{};
+    std::function<void(Result)> phase_passed{};
   };
   struct Plan {
     int host = 0;

@@ -21,6 +21,10 @@ bool Host::shows_framework_console() const noexcept {
 
 bool Host::is_relayed_to_terminal() const noexcept { return state_->orders.is_relayed_to_terminal; }
 
+bool Host::withholds_failed_summary() const noexcept {
+  return state_->orders.withholds_failed_summary;
+}
+
 bool Host::is_recording() const noexcept { return state_->records(); }
 
 bool Host::is_captured() const noexcept { return state_->orders.capture != Capture::none; }

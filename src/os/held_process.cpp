@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "os/descendants.hpp"
 #include "os/dump/contents.hpp"
 #include "os/dump/core_file.hpp"
 #include "os/dump/frame_filter.hpp"
@@ -20,6 +21,8 @@ class HeldProcess final : public Process {
   HeldProcess(int pid, const CrashNotice& notice) : pid_{pid}, notice_{notice} {}
 
   [[nodiscard]] int id() const override { return pid_; }
+
+  [[nodiscard]] std::string name() const override { return look_up(pid_).name; }
 
   [[nodiscard]] std::vector<ThreadStack> stacks() override {
     const Snapshot& process = snapshot();
@@ -38,9 +41,9 @@ class HeldProcess final : public Process {
     return stacks;
   }
 
-  void dump(DumpType type, const std::filesystem::path& path) override {
+  void dump(DumpType type, const std::filesystem::path& path, std::uint64_t most_bytes) override {
     const Snapshot& process = snapshot();
-    write_core_file(process, type, choose_contents(process, type, backtraces_if_possible()), path);
+    write_core_file(process, type, choose_contents(process, type, backtraces_if_possible()), path, most_bytes);
     if (process.crashed) {
       // A second core, from the kernel, would hold the environment.
       const rlimit none{};

@@ -50,7 +50,8 @@ void Pass::start_worker() {
       .hooks = {
           .offered = [this](const Test& test, Offer offer) { on_offered(test, offer); },
           .started = [this, &worker](const Test& test) { on_started(worker, test); },
-          .finished = [this, &worker](Result ended) { on_finished(worker, std::move(ended)); }},
+          .finished = [this, &worker](Result ended) { on_finished(worker, std::move(ended)); },
+          .phase_passed = plan_.phase_passed},
       .death_ends_run = !plan_.goes_on_after_crash,
       .slot = slot};
   launch.orders.offers_tests = worker.offers;

@@ -30,11 +30,14 @@ class Pass {
     std::function<std::size_t(const std::string& uid, std::size_t rounds)> runs_of{};
     std::function<void(const Test&)> offered{};
     std::function<void(Result)> take{};
+    std::function<void(Result)> phase_passed{};
   };
   Pass(Controller& controller, Fleet& fleet, Plan plan);
 
   /// Also returns, at once, in a forked first host.
   void run();
+  /// Whether the framework's flags ask to skip what follows a failure.
+  [[nodiscard]] bool was_asked_to_fail_fast() const { return was_asked_to_fail_fast_; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -96,7 +99,7 @@ class Pass {
   std::vector<std::uint32_t> order_;
   std::size_t round_ = 0;
   std::size_t most_runs_ = 0;
-  bool stops_at_failure_ = false;
+  bool was_asked_to_fail_fast_ = false;
   bool has_failed_fast_ = false;
   bool is_stopping_ = false;
 

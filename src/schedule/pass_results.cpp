@@ -34,7 +34,7 @@ void Pass::on_offered(const Test& test, Offer offer) {
 
 void Pass::begin_rounds(const journal::WorkWanted& terms) {
   knows_tests_ = true;
-  stops_at_failure_ = terms.stops_at_failure && plan_.is_first_attempt;
+  was_asked_to_fail_fast_ = terms.stops_at_failure;
   const std::size_t rounds =
       plan_.rounds.value_or(terms.rounds < 0 ? for_ever : static_cast<std::size_t>(terms.rounds));
   runs_.reserve(queue_.tests().size());
@@ -93,7 +93,8 @@ void Pass::on_started(Worker& worker, const Test& test) {
 void Pass::on_finished(Worker& worker, Result result) {
   const Test& test = result.test;
   if (!test.is_phase) {
-    has_failed_fast_ = has_failed_fast_ || (stops_at_failure_ && is_failure(result.outcome));
+    has_failed_fast_ = has_failed_fast_ || (was_asked_to_fail_fast_ && plan_.is_first_attempt &&
+                                            is_failure(result.outcome));
     return plan_.take(std::move(result));
   }
   const std::string text = describe(result.evidence().failures);

@@ -1,8 +1,6 @@
 #include "schedule/supervisor.hpp"
 
 #include <algorithm>
-#include <deque>
-#include <unordered_map>
 
 #include "os/system.hpp"
 #include "settings/core_options.hpp"
@@ -33,7 +31,7 @@ std::optional<ForkedHost> Supervisor::supervise(bool may_fork) {
       if (may_fork) fleet_.allow_fork();
       run_selection(controller_->orders());
       if (fleet_.is_copy()) return fleet_.take_forked();
-      retry_failures();
+      retry_failures(0);
     }
   } catch (const std::exception& error) {
     fleet_.abandon();
@@ -124,44 +122,53 @@ void Supervisor::run_in_own_loop(Orders orders) {
   Pass{*controller_, fleet_, std::move(rest)}.run();
 }
 
-void Supervisor::retry_failures() {
+void Supervisor::retry_failures(std::size_t first) {
   RunState& run = controller_->run();
   for (Policy* policy : run.policies()) {
-    for (int attempts = 1; policy->may_retry() && may_go_on(); ++attempts) {
+    for (int attempts = 1; policy->may_retry() && can_retry_ && may_go_on(); ++attempts) {
       const Retry wanted = policy->retry(run, attempts);
       if (wanted.results.empty()) break;
       const auto due = std::chrono::steady_clock::now() + wanted.delay;
       while (std::chrono::steady_clock::now() < due && !fleet_.is_cancelled()) fleet_.turn();
-      retry(wanted);
+      retry(wanted, first);
     }
   }
 }
 
-void Supervisor::retry(const Retry& wanted) {
-  RunState& run = controller_->run();
-  // A repeated test may have failed more than once.
-  std::unordered_map<std::string, std::deque<std::size_t>> places;
-  std::vector<std::string> uids;
-  for (const std::size_t place : wanted.results) {
-    const Result& result = run.facts().results.at(place);
-    if (result.test.is_phase || !is_failure(result.outcome)) continue;
-    if (!places.contains(result.test.uid)) uids.push_back(result.test.uid);
-    places[result.test.uid].push_back(place);
+void Supervisor::retry(const Retry& wanted, std::size_t first) {
+  RetryRound round{controller_->run(), first, wanted.results};
+  const std::vector<std::size_t> tests_of_phases = round.tests_of_phases();
+  Pass::Plan together = usual_plan(controller_->orders());
+  together.is_first_attempt = false;
+  Pass::Plan apart = together;
+  apart.orders.may_isolate = true;
+  apart.isolation = Isolation::test;
+  run_again(round, round.failed_tests(), std::move(apart));
+  run_again(round, tests_of_phases, std::move(together));
+  round.clear_phases();
+
+  // The failure that made the framework skip the rest is gone, and a green run must not lack them.
+  const Counts& counts = run().facts().counts;
+  if (fails_fast_ && counts.failed == counts.excused) {
+    run_again(round, round.skipped_tests(), usual_plan(controller_->orders()));
   }
-  Pass::Plan plan = usual_plan(orders_for(std::move(uids)));
-  plan.orders.may_isolate = true;
-  plan.is_first_attempt = plan.adds_to_plan = false;
-  plan.isolation = Isolation::test;
-  plan.rounds = 1;
-  plan.runs_of = [&](const std::string& uid, std::size_t /*rounds*/) { return places[uid].size(); };
-  plan.take = [&](Result result) {
-    if (result.test.is_phase) return run.add_result(std::move(result));
-    auto& left = places.at(result.test.uid);
-    // A skip proves nothing, so the failure stands.
-    if (result.outcome != Outcome::skipped) run.add_attempt(left.at(0), std::move(result));
-    left.pop_front();
-  };
-  Pass{*controller_, fleet_, std::move(plan)}.run();
+}
+
+void Supervisor::run_again(RetryRound& round, const std::vector<std::size_t>& places,
+                           Pass::Plan plan) {
+  if (places.empty() || !can_retry_ || !may_go_on()) return;
+  round.direct(plan, places);
+  Pass pass{*controller_, fleet_, std::move(plan)};
+  pass.run();
+  fails_fast_ = fails_fast_ || pass.was_asked_to_fail_fast();
+  // A test's name may differ from one process to the next. That must not cost the run its results.
+  RunState& run = controller_->run();
+  const std::string refusal = std::exchange(run.troubles().refusal, {});
+  if (refusal.empty()) return;
+  can_retry_ = false;
+  run.add_note(Severity::warning, "A new process refused the retry: " + refusal);
+  const Counts& counts = run.facts().counts;
+  if (counts.failed == counts.excused) run.mark_incomplete("The skipped tests could not be run.");
 }
 
 std::vector<Test> Supervisor::list() {
@@ -174,7 +181,11 @@ std::vector<Test> Supervisor::list() {
   return tests;
 }
 
-void Supervisor::execute(const std::vector<std::string>& uids) { run_selection(orders_for(uids)); }
+void Supervisor::execute(const std::vector<std::string>& uids) {
+  const std::size_t first = run().facts().results.size();
+  run_selection(orders_for(uids));
+  retry_failures(first);
+}
 
 void Supervisor::try_out(const Trial& trial, const std::function<void(Result)>& take) {
   Pass::Plan plan = usual_plan(orders_for(trial.uids));
@@ -182,12 +193,19 @@ void Supervisor::try_out(const Trial& trial, const std::function<void(Result)>& 
   plan.is_first_attempt = plan.adds_to_plan = false;
   plan.rounds = trial.rounds;
   plan.time = trial.time;
-  plan.take = take;
+  plan.take = [&](Result result) {
+    controller_->run().emit(ResultSetAside{result});
+    take(std::move(result));
+  };
   if (trial.in_one_host) {
     plan.hosts = 1;
     plan.isolation = Isolation::none;
   }
   Pass{*controller_, fleet_, std::move(plan)}.run();
+}
+
+void Supervisor::refuse(std::string message) {
+  controller_->run().troubles().refusal = std::move(message);
 }
 
 void Supervisor::add(Result result) {

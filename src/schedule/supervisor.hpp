@@ -6,6 +6,7 @@
 #include "controller/controller.hpp"
 #include "controller/fleet.hpp"
 #include "schedule/pass.hpp"
+#include "schedule/retry_round.hpp"
 
 namespace proctor {
 
@@ -24,6 +25,7 @@ class Supervisor final : public Session {
   void execute(const std::vector<std::string>& uids) override;
   void try_out(const Trial& trial, const std::function<void(Result)>& take) override;
   void add(Result result) override;
+  void refuse(std::string message) override;
   [[nodiscard]] Run& run() override { return controller_->run(); }
 
  private:
@@ -35,11 +37,15 @@ class Supervisor final : public Session {
 
   void run_selection(Orders orders);
   void run_in_own_loop(Orders orders);
-  void retry_failures();
-  void retry(const Retry& wanted);
+  /// `first` is the place of the first result that may be retried.
+  void retry_failures(std::size_t first);
+  void retry(const Retry& wanted, std::size_t first);
+  void run_again(RetryRound& round, const std::vector<std::size_t>& places, Pass::Plan plan);
 
   Controller* controller_;
   Fleet fleet_;
+  bool fails_fast_ = false;
+  bool can_retry_ = true;
 };
 
 }  // namespace proctor

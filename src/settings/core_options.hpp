@@ -123,6 +123,16 @@ inline constexpr Option test_timeout{
     .takes = Takes::duration,
     .minimum = 1,
     .maximum = 4294967294};
+inline constexpr Option max_dumps{.name = "max-dumps",
+                                  .help = "The most crash and hang dumps that a run writes.",
+                                  .takes = Takes::integer,
+                                  .fallback = "20",
+                                  .minimum = 1};
+inline constexpr Option max_dumps_size{.name = "max-dumps-size",
+                                       .help = "The most MiB that a run's dumps hold together.",
+                                       .takes = Takes::integer,
+                                       .fallback = "4096",
+                                       .minimum = 1};
 inline constexpr Option fail_on_flaky{.name = "fail-on-flaky",
                                       .help = "Exit with 2 if a test passed only when retried."};
 inline constexpr Option fail_on_sanitizer_report{
@@ -232,6 +242,8 @@ inline constexpr std::array all{&help,
                                 &isolation,
                                 &on_crash,
                                 &test_timeout,
+                                &max_dumps,
+                                &max_dumps_size,
                                 &fail_on_flaky,
                                 &fail_on_sanitizer_report,
                                 &output,

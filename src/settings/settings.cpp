@@ -47,6 +47,7 @@ std::optional<double> Settings::number(const Option& option) const {
 }
 
 std::optional<std::chrono::milliseconds> Settings::duration(const Option& option) const {
+  if (const auto number = integer(option)) return std::chrono::milliseconds{*number};
   return parse_duration(text(option));
 }
 

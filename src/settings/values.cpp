@@ -100,6 +100,9 @@ void standardise(const Setting& setting, std::string& value, const std::filesyst
         return;
       }
       break;
+    case Takes::integer_or_duration:
+      if (const auto number = parse_integer(value); number && is_in_range(option, *number)) return;
+      [[fallthrough]];
     case Takes::duration:
       if (option.unit_is_optional && !parse_duration(value) && parse_duration(value + "s")) {
         value += "s";
@@ -141,6 +144,8 @@ std::string value_name(const Option& option) {
       return "NUMBER";
     case Takes::duration:
       return "TIME";
+    case Takes::integer_or_duration:
+      return "N|TIME";
     case Takes::path:
       return "PATH";
     case Takes::file_name:
@@ -220,6 +225,9 @@ std::string expected_value(const Option& option) {
       return fmt::format("a number above {} and up to {}", option.minimum, option.maximum);
     case Takes::duration:
       return "a time with a unit (ms, s, m, h or d), such as 90s";
+    case Takes::integer_or_duration:
+      return fmt::format("a whole number from {} to {}, or a time with a unit, such as 90s",
+                         option.minimum, option.maximum);
     case Takes::path:
       return "a path";
     case Takes::file_name:

@@ -120,20 +120,27 @@ void RunState::count(const Result& result, int step) {
   if (!result.has_evidence()) return;
   if (result.evidence().excused) counts.excused += step;
   if (result.is_flaky()) counts.flaky += step;
-  if (!result.evidence().sanitizer_reports.empty()) counts.sanitizer_reports += step;
+  const auto has_reports = [](const Result& attempt) {
+    return !attempt.evidence().sanitizer_reports.empty();
+  };
+  if (has_reports(result) || std::ranges::any_of(result.evidence().earlier_attempts, has_reports)) {
+    counts.sanitizer_reports += step;
+  }
 }
 
 void RunState::add_attempt(std::size_t index, Result attempt) {
   Result& result = facts_.results.at(index);
   count(result, -1);
-  auto& attempts = attempt.edit_evidence().earlier_attempts;
-  attempts = std::exchange(result.edit_evidence().earlier_attempts, {});
-  forget_standing(result.edit_evidence());
-  attempts.push_back(std::move(result));
+  if (is_failure(result.outcome) || result.was_retried()) {
+    auto& attempts = attempt.edit_evidence().earlier_attempts;
+    attempts = std::exchange(result.edit_evidence().earlier_attempts, {});
+    forget_standing(result.edit_evidence());
+    if (is_failure(result.outcome)) attempts.push_back(std::move(result));
+  }
   result = std::move(attempt);
   apply_policies(result);
   count(result, 1);
-  emit(ResultAdded{result});
+  emit(ResultAdded{result, /*is_replacement=*/true});
 }
 
 void RunState::add_result(Result result) {

@@ -68,7 +68,7 @@ class RunState final : public Run {
   void plan(std::size_t count) { facts_.counts.planned += count; }
   void list(const Test& test);
   void add_result(Result result);
-  /// Makes `attempt` the last one of the failed result at `index`.
+  /// Puts `attempt` in place of the result at `index`, whose failed attempts it takes over.
   void add_attempt(std::size_t index, Result attempt);
   /// Passes the results that are there already to the policies and observers, as if each were new.
   void replay_results();

@@ -80,7 +80,7 @@ Conclusion as_the_framework(ExitCode code, const RunState& run) {
     return {{code, std::get<Exited>(*troubles.host_status).code}};
   }
   const bool is_red =
-      run.deaths() > 0 || troubles.failed_at_exit ||
+      run.deaths() > 0 || (troubles.failed_at_exit && !troubles.is_judged_by_results) ||
       (troubles.is_judged_by_results && code != ExitCode::success && code != ExitCode::no_tests) ||
       troubles.own_failure || !run.facts().incomplete.empty() || code == ExitCode::too_few_tests;
   if (is_red) return {{code, EXIT_FAILURE}};

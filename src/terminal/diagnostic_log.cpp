@@ -133,6 +133,9 @@ class DiagnosticLog final : public Observer {
              result.test.uid, outcome_names.at(static_cast<std::size_t>(result.outcome)),
              result.host, result.duration.count());
   }
+  void record(const ResultSetAside& ended, Run& /*run*/) {
+    log_.trace("Host {} ended {}, which is set aside", ended.result.host, ended.result.test.uid);
+  }
   void record(const HostHeld& held, Run& /*run*/) {
     log_.warn("Process {} crashed and is held", held.process.id());
   }

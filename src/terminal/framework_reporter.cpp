@@ -1,3 +1,4 @@
+#include "terminal/drawn_console.hpp"
 #include "terminal/notes.hpp"
 #include "terminal/reporters.hpp"
 #include "terminal/result_text.hpp"
@@ -8,15 +9,24 @@ namespace {
 
 class FrameworkReporter final : public Observer {
  public:
-  explicit FrameworkReporter(Console& console) : console_{console} {}
+  FrameworkReporter(Console& console, Request::Look look)
+      : console_{console}, drawn_{console, look} {}
 
   void on(const Event& event, Run& run) override {
     if (const auto* added = std::get_if<ResultAdded>(&event)) {
+      drawn_.add(*added, run);
       tell_of(added->result, run);
+    } else if (const auto* started = std::get_if<HostStarted>(&event)) {
+      drawn_.follow(*started);
+    } else if (std::holds_alternative<Tick>(event)) {
+      drawn_.flush();
     } else if (const auto* noted = std::get_if<NoteAdded>(&event)) {
       const Note& note = noted->note;
-      if (note.severity != Severity::information) print_problem(console_, note.severity, note.text);
+      if (note.severity == Severity::information) return drawn_.inform(note.text);
+      drawn_.flush();
+      print_problem(console_, note.severity, note.text);
     } else if (std::holds_alternative<RunFinished>(event)) {
+      drawn_.finish(run);
       finish(run.facts());
     }
   }
@@ -25,6 +35,7 @@ class FrameworkReporter final : public Observer {
   void tell_of(const Result& result, const Run& run) {
     if (!is_failure(result.outcome) || result.outcome == Outcome::failed) return;
     was_cut_short_ = true;
+    if (drawn_.draws(result)) return;
     const Evidence& evidence = result.evidence();
     const std::string relayed =
         run.read(evidence.standard_output) + run.read(evidence.standard_error);
@@ -43,13 +54,14 @@ class FrameworkReporter final : public Observer {
   }
 
   Console& console_;
+  DrawnConsole drawn_;
   bool was_cut_short_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_framework_reporter(Console& console, const Settings& /*settings*/) {
-  return std::make_unique<FrameworkReporter>(console);
+std::unique_ptr<Observer> make_framework_reporter(Console& console, Request::Look look) {
+  return std::make_unique<FrameworkReporter>(console, look);
 }
 
 }  // namespace proctor

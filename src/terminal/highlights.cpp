@@ -57,10 +57,7 @@ void SlowestTests::write(Page& page) const {
 
 void FlakyTests::add(const Result& result) {
   // A cancelled test says nothing about itself.
-  if (result.test.is_phase || result.outcome == Outcome::skipped ||
-      result.outcome == Outcome::cancelled) {
-    return;
-  }
+  if (result.outcome == Outcome::skipped || result.outcome == Outcome::cancelled) return;
   const std::size_t key =
       std::max<std::size_t>(1, std::hash<std::string>{}(result.test.uid) ^
                                    std::hash<const Executable*>{}(result.test.executable));

@@ -60,6 +60,7 @@ class PlatformReporter final : public Observer {
     running_.end(result);
     failed_.add(result);
     slowest_.add(result);
+    has_replacements_ = has_replacements_ || added.is_replacement;
     if (lists_flaky_) flaky_.add(result);
 
     write_block(result, run);
@@ -67,8 +68,11 @@ class PlatformReporter final : public Observer {
     if (page_.text().size() > (is_in_process_ ? 0 : most_unprinted_bytes)) print();
   }
 
+  void handle(const ResultSetAside& ended, Run& /*run*/) { running_.end(ended.result); }
+
   // Examining the host may take long.
   void handle(const HostHeld& /*event*/, Run& /*run*/) { print(); }
+  void handle(const HostHung& /*event*/, Run& /*run*/) { print(); }
 
   void handle(const NoteAdded& added, Run& /*run*/) {
     const Note& note = added.note;
@@ -96,6 +100,7 @@ class PlatformReporter final : public Observer {
 
   void handle(const RunFinished& /*event*/, Run& run) {
     const RunFacts& facts = run.facts();
+    if (has_replacements_) list_afresh(facts);
     failed_.write(page_);
     flaky_.write(page_);
     write_incompleteness(page_, facts);
@@ -104,9 +109,19 @@ class PlatformReporter final : public Observer {
                                    : "Out of process file artifacts produced:");
     write_summary(page_, facts,
                   {.flaky = flaky_.count(),
+                   .fails_on_flaky = settings_.boolean(options::fail_on_flaky),
                    .minimum_expected = count_from(settings_, options::minimum_expected_tests)});
     slowest_.write(page_);
     print();
+  }
+
+  void list_afresh(const RunFacts& facts) {
+    failed_ = {};
+    slowest_ = SlowestTests{count_from(settings_, options::show_slowest_tests)};
+    for (const Result& result : facts.results) {
+      failed_.add(result);
+      slowest_.add(result);
+    }
   }
 
   /// Empty lines set a failure apart from the results around it.
@@ -142,6 +157,7 @@ class PlatformReporter final : public Observer {
   Style style_;
   bool is_in_process_;
   bool lists_flaky_;
+  bool has_replacements_ = false;
   Page page_;
   std::optional<bool> last_block_failed_;
   RunningTests running_;

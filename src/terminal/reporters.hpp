@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <proctor/framework.hpp>
 #include <proctor/observer.hpp>
 #include <proctor/settings.hpp>
 #include <string>
@@ -18,9 +19,9 @@ namespace proctor {
                                                                bool shares_console);
 
 /// Adds to the framework's own console, on standard error, only what the framework cannot say:
-/// a dead host, a cancellation, warnings and errors.
+/// a dead host, a cancellation, warnings and errors. Draws that console for hosts that have none.
 [[nodiscard]] std::unique_ptr<Observer> make_framework_reporter(Console& console,
-                                                                const Settings& settings);
+                                                                Request::Look look);
 
 /// The output of `--list-tests`.
 [[nodiscard]] std::unique_ptr<Observer> make_list_reporter(Console& console,

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "settings/core_options.hpp"
+#include "settings/state.hpp"
 #include "terminal/page.hpp"
 
 namespace proctor {
@@ -17,12 +19,15 @@ bool needs_no_quotes(char c) {
 
 /// A framework's flag that selects, orders, repeats or reports belongs to the whole run. The others
 /// may be why the test ran, or why it failed.
-bool shapes_whole_run(std::string_view flag) {
-  constexpr std::string_view topics[] = {"filter", "shard",  "shuffle", "seed",
-                                         "repeat", "output", "result",  "flagfile"};
+bool is_left_out(std::string_view flag, RerunLine::Keeps keeps) {
   const std::string_view name = flag.substr(0, flag.find('='));
-  return std::ranges::any_of(
-      topics, [&](std::string_view topic) { return name.find(topic) != std::string_view::npos; });
+  const auto is_about = [&](std::initializer_list<std::string_view> topics) {
+    return std::ranges::any_of(
+        topics, [&](std::string_view topic) { return name.find(topic) != std::string_view::npos; });
+  };
+  return is_about({"repeat", "output", "result"}) ||
+         (keeps < RerunLine::Keeps::order && is_about({"shuffle", "seed", "flagfile"})) ||
+         (keeps < RerunLine::Keeps::order_and_selection && is_about({"filter", "shard"}));
 }
 
 /// The command line trims a value and then takes off enclosing quotes, so some need a pair to lose.
@@ -62,27 +67,62 @@ std::vector<std::string> options_to_repeat(const Settings& settings) {
   return repeated;
 }
 
-RerunLine::RerunLine(const RerunCommand& command, std::span<const std::string> options)
-    : before_uid_{shell_quote(command.program)} {
+RerunLine::RerunLine(const RerunCommand& command, std::span<const std::string> options, Keeps keeps)
+    : dashes_{command.prefix_only ? "--proctor-" : "--"},
+      before_uid_{shell_quote(command.program)} {
   // With a prefix, Proctor leaves `--` and what precedes it to the program, just as they were
   // typed.
   bool is_past_separator = !command.prefix_only;
   for (const std::string& argument : command.test_arguments) {
     const bool is_frameworks = command.is_frameworks != nullptr && command.is_frameworks(argument);
-    if (is_frameworks && shapes_whole_run(argument)) continue;
+    if (is_frameworks && is_left_out(argument, keeps)) continue;
     is_past_separator = is_past_separator || argument == "--";
     (is_past_separator && !is_frameworks ? after_uid_ : before_uid_) += " " + shell_quote(argument);
   }
   if (!command.prefix_only && !after_uid_.empty()) after_uid_ = " --" + after_uid_;
 
-  const std::string dashes = command.prefix_only ? "--proctor-" : "--";
-  for (const std::string& option : options) before_uid_ += " " + shell_quote(dashes + option);
-  before_uid_ += " " + dashes + "filter-uid";
+  if (keeps != Keeps::none && !command.seed_argument.empty()) {
+    before_uid_ += " " + shell_quote(command.seed_argument);
+  }
+  for (const std::string& option : options) before_uid_ += " " + shell_quote(dashes_ + option);
 }
 
 std::string RerunLine::for_test(std::string_view uid) const {
-  const bool reads_as_option = uid.starts_with('-') || uid.starts_with('@');
-  return before_uid_ + (reads_as_option ? "=" : " ") + shell_quote(as_value(uid)) + after_uid_;
+  return with(options::filter_uid.name, std::array{std::string{uid}});
+}
+
+std::string RerunLine::with(std::string_view option, std::span<const std::string> values) const {
+  std::string line = before_uid_;
+  bool takes_more = false;
+  for (const std::string& value : values) {
+    const bool reads_as_option = value.starts_with('-') || value.starts_with('@');
+    if (!takes_more || reads_as_option) line.append(" ").append(dashes_).append(option);
+    line.append(reads_as_option ? "=" : " ").append(shell_quote(as_value(value)));
+    takes_more = !reads_as_option;
+  }
+  return line + after_uid_;
+}
+
+std::string command_with(const RerunCommand& command, const Settings& settings,
+                         std::string_view option, const std::vector<std::string>& values) {
+  std::vector<std::string> repeated = options_to_repeat(settings);
+  if (option == options::filter_uid.name) {
+    // What the config file says of hosts would part the tests.
+    for (const Option* parting : {&options::parallel, &options::isolation}) {
+      if (!settings.has(*parting)) continue;
+      repeated.push_back(fmt::format("{}={}", parting->name, parting->fallback));
+    }
+    return RerunLine{command, repeated, RerunLine::Keeps::order}.with(option, values);
+  }
+  for (const Option* selecting : {&options::filter_uid, &options::treenode_filter}) {
+    for (const std::string& value : settings.texts(*selecting)) {
+      repeated.push_back(fmt::format("{}={}", selecting->name, as_value(value)));
+    }
+  }
+  if (const auto& shard = settings.state().shard) {
+    repeated.push_back(fmt::format("shard={}/{}", shard->index, shard->count));
+  }
+  return RerunLine{command, repeated, RerunLine::Keeps::order_and_selection}.with(option, values);
 }
 
 }  // namespace proctor

@@ -41,7 +41,7 @@ void write_failures(Page& page, const Result& result, std::string_view shown_out
       is_located = true;
     }
   }
-  if (!evidence.stack.empty()) page << Lines{describe(evidence.stack), 4};
+  page << Lines{unquoted_stack(evidence), 4};
   is_located |= std::ranges::any_of(evidence.stack, [](const Frame& at) { return at.line > 0; });
   if (!is_located && !result.test.file.empty()) {
     write_location(page << "  Defined at ", result.test, result.test.file, result.test.line);
@@ -76,9 +76,23 @@ std::string read(const Run& run, StoredText text) {
 
 }  // namespace
 
+std::string unquoted_stack(const Evidence& evidence) {
+  const std::string quoted = describe(evidence.stack, "  ");
+  const bool is_quoted = std::ranges::any_of(evidence.failures, [&](const Failure& failure) {
+    return contains(failure.message + '\n', quoted);
+  });
+  return is_quoted ? "" : describe(evidence.stack);
+}
+
 void write_outcome(Page& page, const Result& result, std::string_view shown_output) {
   page << outcome_word(result.outcome) << " " << Inline{result.test.uid} << " (" << result.duration
        << ")";
+  if (result.was_retried()) {
+    const std::string attempt = std::to_string(result.evidence().earlier_attempts.size() + 1);
+    page << " "
+         << Painted{Colour::yellow,
+                    (result.is_flaky() ? "[flaky, attempt " : "[attempt ") + attempt + "]"};
+  }
   for (const std::string& label : result.evidence().labels) {
     page << " " << Painted{Colour::yellow, "[" + label + "]"};
   }
@@ -88,7 +102,8 @@ void write_outcome(Page& page, const Result& result, std::string_view shown_outp
 }
 
 void write_result(Page& page, const Result& result, const Run& run, const Detail& detail) {
-  const bool is_shown = result.outcome != Outcome::passed || detail.shows_passed;
+  const bool is_shown =
+      result.outcome != Outcome::passed || detail.shows_passed || result.is_flaky();
   if (!is_shown && !result.has_evidence()) return;
   const Evidence& evidence = result.evidence();
   const std::string errors = read(run, evidence.standard_error);

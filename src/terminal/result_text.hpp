@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <proctor/run.hpp>
+#include <string>
 #include <string_view>
 
 #include "terminal/page.hpp"
@@ -16,6 +17,9 @@ struct Detail {
   ShowOutput standard_output = ShowOutput::all;
   ShowOutput standard_error = ShowOutput::all;
 };
+
+/// The stack as text, unless a failure holds it already, as a timeout's does.
+[[nodiscard]] std::string unquoted_stack(const Evidence& evidence);
 
 /// The outcome, name, duration and labels, then the failures, stack or reason for skipping.
 /// A failure that ends by quoting `shown_output` is written without it.

@@ -87,7 +87,15 @@ void write_summary(Page& page, const RunFacts& facts, const SummaryExtras& extra
   write_count(page, "succeeded", counts.passed, Colour::green);
   write_count(page, "skipped", counts.skipped, Colour::yellow);
   if (counts.not_run() > 0) write_count(page, "not run", counts.not_run(), Colour::red);
-  if (extras.flaky > 0) write_count(page, "flaky", extras.flaky, Colour::yellow);
+  if (extras.fails_on_flaky && counts.flaky > 0) {
+    page << "  " << Painted{Colour::red, fmt::format("flaky: {} (--fail-on-flaky)", counts.flaky)}
+         << "\n";
+  } else if (extras.flaky > 0) {
+    write_count(page, "flaky", extras.flaky, Colour::yellow);
+  }
+  if (counts.sanitizer_reports > 0) {
+    write_count(page, "with sanitizer reports", counts.sanitizer_reports, Colour::yellow);
+  }
   if (counts.excused > 0) write_count(page, "excused", counts.excused, Colour::yellow);
   page << "  duration: " << facts.finish - facts.start << "\n";
   if (!passed && facts.verdict && facts.verdict->exit_status == 0) {

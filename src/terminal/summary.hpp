@@ -16,6 +16,7 @@ void write_artifacts(Page& page, const RunFacts& facts, std::string_view heading
 
 struct SummaryExtras {
   std::size_t flaky = 0;
+  bool fails_on_flaky = false;
   std::size_t minimum_expected = 0;
 };
 

@@ -74,6 +74,10 @@ Json forms_of(const Option& option) {
           {{"type", "number"}, {"exclusiveMinimum", option.minimum}, {"maximum", option.maximum}});
       forms.push_back(text_matching("^[0-9]+(\\.[0-9]+)?$"));
       break;
+    case Takes::integer_or_duration:
+      forms.push_back({{"type", "integer"}, {"minimum", option.minimum}});
+      forms.push_back(text_matching("^[0-9]+$"));
+      [[fallthrough]];
     case Takes::duration:
       forms.push_back(text_matching("^[0-9]+(\\.[0-9]+)? *[A-Za-z]+$"));
       if (option.unit_is_optional) {

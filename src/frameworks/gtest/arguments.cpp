@@ -135,6 +135,11 @@ class Inspection {
     if (total_shards_ != "-1")
       selection += fmt::format("shard={}/{}\n", shard_index_, total_shards_);
     Request request{.selection = keep(std::move(selection))};
+    if (shuffles_ && std::strtol(seed_.c_str(), nullptr, 10) == 0)
+      request.seed_flag = "--gtest_random_seed=";
+    const bool forces_colour = same_word(colour_, "yes") || same_word(colour_, "true") ||
+                               same_word(colour_, "t") || colour_ == "1";
+    request.look = {is_brief_, shows_times_, same_word(colour_, "auto"), forces_colour};
     if (breaks_on_failure_) request.kind = Request::Kind::run_in_one_process;
     if (wants_help_ || lists_) request.kind = Request::Kind::describe;
     return request;
@@ -161,6 +166,11 @@ class Inspection {
     if (name == "--gtest_total_shards") total_shards_ = value;
     if (name == "--gtest_list_tests") lists_ = is_on;
     if (name == "--gtest_break_on_failure") breaks_on_failure_ = is_on;
+    if (name == "--gtest_shuffle") shuffles_ = is_on;
+    if (name == "--gtest_random_seed") seed_ = value;
+    if (name == "--gtest_brief") is_brief_ = is_on;
+    if (name == "--gtest_print_time") shows_times_ = is_on;
+    if (name == "--gtest_color") colour_ = value;
     if (name == "--gtest_flagfile") read_flag_file(std::string{value});
   }
 
@@ -189,6 +199,11 @@ class Inspection {
   std::string shard_index_ = variable("GTEST_SHARD_INDEX").value_or("-1");
   std::string total_shards_ = variable("GTEST_TOTAL_SHARDS").value_or("-1");
   bool breaks_on_failure_ = variable("GTEST_BREAK_ON_FAILURE").value_or("0") != "0";
+  bool shuffles_ = variable("GTEST_SHUFFLE").value_or("0") != "0";
+  std::string seed_ = variable("GTEST_RANDOM_SEED").value_or("0");
+  bool is_brief_ = variable("GTEST_BRIEF").value_or("0") != "0";
+  bool shows_times_ = variable("GTEST_PRINT_TIME").value_or("1") != "0";
+  std::string colour_ = variable("GTEST_COLOR").value_or("auto");
   bool lists_ = false;
   bool wants_help_ = false;
 };

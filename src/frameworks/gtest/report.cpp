@@ -62,16 +62,17 @@ class ReportRepair final : public Observer {
     } else if (const auto* started = std::get_if<HostStarted>(&event)) {
       saw_whole_run_ = started->host == 1 && !started->takes_assignments;
     } else if (planned_ && std::holds_alternative<RunFinishing>(event)) {
-      repair(*planned_, run.facts());
+      repair(*planned_, run);
     }
   }
 
  private:
-  void repair(const FrameworkReportPlanned& report, const RunFacts& facts) const {
+  void repair(const FrameworkReportPlanned& report, const Run& run) const {
+    const RunFacts& facts = run.facts();
     if (saw_whole_run_ && !needs_rewriting(facts, report.path)) return;
     const auto write = [&](Output& output) {
       write_document(output, report.format, facts.results, properties_, facts.start,
-                     facts.finish - facts.start);
+                     facts.finish - facts.start, &run);
     };
     std::error_code error;
     if (is_absent_or_regular(fs::symlink_status(report.path, error))) {

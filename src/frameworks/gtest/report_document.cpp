@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdlib>
 #include <ctime>
+#include <proctor/reporting.hpp>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -40,12 +41,14 @@ struct Group {
   std::uint64_t failures = 0;
   std::uint64_t disabled = 0;
   std::uint64_t skipped = 0;
+  std::uint64_t flaky = 0;
   std::vector<const Result*> results{};
 
   void count(const Result& result) {
     ++tests;
     if (is_failure(result.outcome)) ++failures;
     if (is_disabled(result)) ++disabled;
+    if (result.is_flaky()) ++flaky;
     if (result.outcome == Outcome::skipped && !is_disabled(result)) ++skipped;
   }
 };
@@ -82,8 +85,8 @@ std::vector<std::string> failure_texts(const Result& result) {
 /// The two formats hold the same fields, as attributes or as members.
 class Writer {
  public:
-  Writer(Output& output, bool is_json, const GroupProperties& properties)
-      : output_{output}, is_json_{is_json}, properties_{properties} {}
+  Writer(Output& output, bool is_json, const GroupProperties& properties, const Run* texts)
+      : output_{output}, is_json_{is_json}, properties_{properties}, texts_{texts} {}
 
   void write_run(const Group& run, const std::vector<Group>& suites) {
     if (!is_json_) output_ << R"(<?xml version="1.0" encoding="UTF-8"?>)";
@@ -107,6 +110,7 @@ class Writer {
     field("disabled", group.disabled);
     if (is_suite && !is_json_) field("skipped", group.skipped);
     field("errors", 0);
+    if (group.flaky > 0) field("flaky", group.flaky);
     write_times(group.start, group.duration);
 
     // Older versions of GoogleTest write these as attributes, and newer ones as elements.
@@ -177,6 +181,11 @@ class Writer {
     for (const Property& property : result.evidence().properties) {
       field(property.key, property.value);
     }
+    if (result.was_retried()) {
+      open_children(result.is_flaky() ? "flaky_failures" : "rerun_failures");
+      for (const Result& attempt : result.evidence().earlier_attempts) write_json_attempt(attempt);
+      ascend() << "]";
+    }
     if (!is_failure(result.outcome)) return close_childless();
     open_children("failures");
     for (const std::string& text : failure_texts(result)) {
@@ -188,10 +197,40 @@ class Writer {
     close_with_children("testcase");
   }
 
+  [[nodiscard]] std::vector<Property> parts_of(const Result& attempt) const {
+    const Evidence& evidence = attempt.evidence();
+    std::vector<Property> parts{{is_json_ ? "failure" : "stackTrace",
+                                 fmt::format("{}", fmt::join(failure_texts(attempt), "\n\n"))},
+                                {"system-out", texts_->read(evidence.standard_output)},
+                                {"system-err", texts_->read(evidence.standard_error)}};
+    std::erase_if(parts, [](const Property& part) { return part.value.empty(); });
+    return parts;
+  }
+
+  void write_json_attempt(const Result& attempt) {
+    open({});
+    write_times(attempt.start, attempt.duration);
+    for (const auto& [name, text] : parts_of(attempt)) field(name, text);
+    close_childless();
+  }
+
+  /// GoogleTest has no form for it. This is Surefire's, which readers of JUnit's XML know.
+  void write_xml_attempt(const Result& attempt, std::string_view element) {
+    open(element);
+    field("message", failure_texts(attempt).front());
+    field("type", name_of(attempt.outcome));
+    open_children({});
+    for (const auto& [name, text] : parts_of(attempt)) {
+      new_line() << "<" << name << ">" << XmlText{text} << "</" << name << ">";
+    }
+    close_with_children(element);
+  }
+
   void finish_xml_case(const Result& result) {
     const Evidence& evidence = result.evidence();
     const bool is_skipped = result.outcome == Outcome::skipped && !is_suppressed(result);
-    if (!is_failure(result.outcome) && !is_skipped && evidence.properties.empty()) {
+    if (!is_failure(result.outcome) && !is_skipped && evidence.properties.empty() &&
+        !result.was_retried()) {
       return close_childless();
     }
     open_children({});
@@ -202,6 +241,9 @@ class Writer {
     if (is_skipped) {
       new_line() << "<skipped message=\"" << XmlAttribute{evidence.skip_reason} << "\">"
                  << XmlText{evidence.skip_reason} << "</skipped>";
+    }
+    for (const Result& attempt : evidence.earlier_attempts) {
+      write_xml_attempt(attempt, result.is_flaky() ? "flakyFailure" : "rerunFailure");
     }
     write_xml_properties(evidence.properties);
     close_with_children("testcase");
@@ -286,6 +328,7 @@ class Writer {
   Output& output_;
   bool is_json_;
   const GroupProperties& properties_;
+  const Run* texts_;
   std::size_t depth_ = 0;
   bool is_first_ = true;
   std::time_t formatted_second_ = -1;
@@ -295,10 +338,11 @@ class Writer {
 }  // namespace
 
 void write_document(Output& output, std::string_view format, const std::deque<Result>& results,
-                    const GroupProperties& properties, TimePoint start, Duration duration) {
+                    const GroupProperties& properties, TimePoint start, Duration duration,
+                    const Run* texts) {
   Group run{.name = "AllTests", .start = start, .duration = duration};
   for (const Result& result : results) run.count(result);
-  Writer{output, format == "json", properties}.write_run(run, group_by_suite(results));
+  Writer{output, format == "json", properties, texts}.write_run(run, group_by_suite(results));
 }
 
 }  // namespace proctor::gtest

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstring>
 #include <proctor/secrets.hpp>
+#include <stdexcept>
+#include <vector>
 
 #include "os/dump/core_notes.hpp"
 #include "os/dump/environment.hpp"
@@ -114,7 +116,7 @@ Elf64_Phdr place(const Segment& segment, std::uint64_t offset) {
 }  // namespace
 
 void write_core_file(const Snapshot& snapshot, DumpType type, std::span<const Segment> segments,
-                     const std::filesystem::path& path) {
+                     const std::filesystem::path& path, std::uint64_t most_bytes) {
   const EnvironmentEraser eraser{snapshot.memory};
   const bool is_stacks_only = type == DumpType::mini || type == DumpType::triage;
   const std::string notes =
@@ -127,14 +129,22 @@ void write_core_file(const Snapshot& snapshot, DumpType type, std::span<const Se
   note_header.p_align = sizeof(Elf64_Word);
   headers += bytes_of(note_header);
 
-  Replacement file{path, 0600};
-  Copier copier{snapshot.memory, eraser, file.descriptor(), path.native()};
+  std::vector<std::uint64_t> offsets;
+  offsets.reserve(segments.size());
   std::uint64_t size = note_header.p_offset + notes.size();
   for (const Segment& segment : segments) {
     const Elf64_Phdr header = place(segment, size);
     headers += bytes_of(header);
-    if (segment.stored) copier.copy(segment.range, header.p_offset);
+    offsets.push_back(header.p_offset);
     size = header.p_offset + header.p_filesz;
+  }
+  if (size > most_bytes)
+    throw std::length_error{"it would have " + std::to_string(size) + " bytes"};
+
+  Replacement file{path, 0600};
+  Copier copier{snapshot.memory, eraser, file.descriptor(), path.native()};
+  for (std::size_t index = 0; index < segments.size(); ++index) {
+    if (segments[index].stored) copier.copy(segments[index].range, offsets[index]);
   }
   write_at(file.descriptor(), headers + notes, 0, path.native());
   if (::ftruncate(file.descriptor(), static_cast<off_t>(size)) != 0) {

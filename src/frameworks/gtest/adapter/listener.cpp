@@ -169,6 +169,17 @@ void Listener::OnEnvironmentsTearDownStart(const UnitTest& /*tests*/) {
   host_.enter_phase({}, "Global environment tear-down");
 }
 
+void Listener::OnEnvironmentsTearDownEnd(const UnitTest& tests) {
+  if (!host_.withholds_failed_summary() || !tests.Failed() || testing::GTEST_FLAG(repeat) != 1) {
+    return;
+  }
+  // GoogleTest is counting down its listeners, so the only effect on them is that we come twice.
+  testing::TestEventListeners& listeners = UnitTest::GetInstance()->listeners();
+  // Kept, because the program may hold a pointer to it.
+  [[maybe_unused]] static auto* volatile released =
+      listeners.Release(listeners.default_result_printer());
+}
+
 void Listener::OnTestIterationEnd(const UnitTest& tests, int iteration) {
   send_new_properties();
   flush_streams();

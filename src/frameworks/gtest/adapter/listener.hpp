@@ -38,6 +38,7 @@ class Listener final : public testing::EmptyTestEventListener {
   void OnTestEnd(const testing::TestInfo& test) override;
   void OnTestSuiteEnd(const testing::TestSuite& suite) override;
   void OnEnvironmentsTearDownStart(const testing::UnitTest& tests) override;
+  void OnEnvironmentsTearDownEnd(const testing::UnitTest& tests) override;
   void OnTestIterationEnd(const testing::UnitTest& tests, int iteration) override;
 
   // For a host that takes assignments.
