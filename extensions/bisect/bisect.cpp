@@ -4,6 +4,7 @@
 #include <array>
 #include <proctor/extension.hpp>
 #include <unordered_map>
+#include <utility>
 
 #include "bisection.hpp"
 

@@ -1,7 +1,7 @@
 // Variants: asan ubsan
 // SCRIPT lists tests, as `Suite.Test=action ...`, after INSTANT empty ones. Suites whose names
-// start with `Fixture` have a set-up, which does what SET_UP says. Each step appends to the file
-// `log`.
+// start with `Fixture` have a set-up and a tear-down, which do what SET_UP and TEAR_DOWN say. Each
+// step appends to the file `log`.
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
@@ -89,6 +89,27 @@ const std::map<std::string, void (*)(Uid)> actions{
     {"need_clean_of_two", [](Uid) { EXPECT_LT(state, 2); }},
     {"close_all", [](Uid) { ::closefrom(3); }},
     {"fail_once", [](Uid uid) { EXPECT_FALSE(is_first_time(uid)) << "the first time"; }},
+    {"fail_alternately",
+     [](Uid uid) {
+       if (is_first_time(uid)) return;
+       ::unlink(uid.c_str());
+       FAIL() << "in process " << ::getpid();
+     }},
+    {"overflow_once",
+     [](Uid uid) {
+       if (is_first_time(uid)) FAIL() << largest + 1;
+     }},
+    {"crash_beside_other",
+     [](Uid uid) {
+       meet(uid);
+       std::abort();
+     }},
+    {"hang_beside_other",
+     [](Uid uid) {
+       meet(uid);
+       wait_for_ever();
+     }},
+    {"clean_up", [](Uid) { state = 0; }},
     {"crash_once", [](Uid uid) { is_first_time(uid) ? std::abort() : void(); }},
     {"hang_once", [](Uid uid) { is_first_time(uid) ? wait_for_ever() : void(); }},
     {"fail_then_skip",
@@ -140,6 +161,7 @@ struct WithFixture : Scripted {
     note("set_up", name);
     actions.at(std::string{variable("SET_UP")})(name);
   }
+  static void TearDownTestSuite() { actions.at(std::string{variable("TEAR_DOWN")})("tear_down"); }
 };
 
 struct Environment : testing::Environment {
