@@ -143,9 +143,9 @@ TEST(Bisect, IsSuggestedWithTheFilterAndTheSeedOfTheRun) {
   const auto run =
       crowd(script).run({"--retry-failed-tests=1", "--gtest_shuffle", "--gtest_filter=A.*"});
   EXPECT_EQ(run.exit_code, 0) << run;
-  ASSERT_THAT(run.out,
-              ContainsRegex("shuffled with --gtest_random_seed=([0-9]+)\n.*"
-                            "'--gtest_filter=A.\\*' --gtest_random_seed=\\1 --bisect A.V"));
+  const std::string from_seed = run.out.substr(run.out.find("--gtest_random_seed="));
+  const std::string seed = from_seed.substr(0, from_seed.find('\n'));
+  ASSERT_THAT(run.out, HasSubstr("'--gtest_filter=A.*' " + seed + " --bisect A.V"));
   const auto bisection = run_suggestion(run, script, "this finds which:\n");
   ASSERT_THAT(bisection.out, HasSubstr("fails after this test:\n  A.T"));
   EXPECT_EQ(run_suggestion(bisection, script, "Reproduce it:\n").exit_code, 2);

@@ -166,7 +166,7 @@ TEST(RetryOfAPhase, IsNotFooledByOneTestThatGoesThroughItAlone) {
 }
 
 TEST(RetryOfAPhase, ProvesNothingIfItsTestsAreSkipped) {
-  const auto run = crowd("Fixture.One").env("SET_UP", "fail_then_skip").run({retry_twice});
+  const auto run = crowd("Fixture.One").env("ENVIRONMENT", "fail_then_skip").run({retry_twice});
   EXPECT_EQ(run.exit_code, 2) << run;
 }
 
