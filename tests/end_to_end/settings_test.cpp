@@ -109,7 +109,7 @@ TEST(Config, IsFoundAndSetsVariablesBeforeStaticInitialisers) {
 TEST(Config, LeavesListingsAsTheyWere) {
   const Program program{"basic"};
   configure(program, R"({"commandLineOptions":
-    {"report-trx": true, "minimum-expected-tests": 99, "retry-failed-tests": 2}})");
+    {"report-trx": true, "minimum-expected-tests": 99, "coverage": true}})");
   const auto framework = program.run({"--gtest_list_tests"});
   EXPECT_EQ(framework.exit_code, 0);
   EXPECT_EQ(framework.err, "");
@@ -118,7 +118,7 @@ TEST(Config, LeavesListingsAsTheyWere) {
   const auto platform = program.run({"--list-tests", "json"});
   EXPECT_EQ(platform.exit_code, 0) << platform;
   EXPECT_THAT(platform.out, testing::StartsWith("{"));
-  EXPECT_THAT(platform.err, HasSubstr("retry-failed-tests: ignored"));
+  EXPECT_THAT(platform.err, HasSubstr("coverage: ignored"));
   EXPECT_FALSE(std::filesystem::exists(platform.results()));
 }
 
