@@ -8,16 +8,16 @@ namespace proctor {
 
 /// What an option takes.
 enum class Takes : std::uint8_t {
-  nothing,    ///< A switch.
-  boolean,    ///< on, true, enable, 1, off, false, disable or 0.
-  choice,     ///< One of `Option::choices`, in any letter case.
-  text,       ///< One value.
-  texts,      ///< One or more values.
-  integer,    ///< From `Option::minimum` to `Option::maximum`, or one word in `Option::choices`.
-  number,     ///< Above `Option::minimum` and up to `Option::maximum`, such as `2.5`.
-  duration,   ///< A number and a unit, such as `90s`.
+  nothing,   ///< A switch.
+  boolean,   ///< on, true, enable, 1, off, false, disable or 0.
+  choice,    ///< One of `Option::choices`, in any letter case.
+  text,      ///< One value.
+  texts,     ///< One or more values.
+  integer,   ///< From `Option::minimum` to `Option::maximum`, or one word in `Option::choices`.
+  number,    ///< Above `Option::minimum` and up to `Option::maximum`, such as `2.5`.
+  duration,  ///< A number and a unit, such as `90s`.
   integer_or_duration,  ///< To `Settings::duration`, a bare number is milliseconds.
-  path,       ///< Relative to the working directory, or to the config file that sets it.
+  path,                 ///< Relative to the working directory, or to the config file that sets it.
   file_name,  ///< With placeholders, relative to the results directory; ends in `Option::ending`.
 };
 

@@ -65,7 +65,7 @@ enum class Need : std::uint8_t {
   /// Break up commands to a CI service in the framework's own console too, as Proctor's always
   /// does. Ask no later than `RunStarted`, along with `output`.
   inert_console,
-  past,        ///< Sources of history fill `Evidence::past` also for tests that passed.
+  past,  ///< Sources of history fill `Evidence::past` also for tests that passed.
   /// Hash the program's files if the linker gave them no id. Ask no later than `RunStarted`.
   build_id,
 };

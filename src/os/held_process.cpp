@@ -43,7 +43,8 @@ class HeldProcess final : public Process {
 
   void dump(DumpType type, const std::filesystem::path& path, std::uint64_t most_bytes) override {
     const Snapshot& process = snapshot();
-    write_core_file(process, type, choose_contents(process, type, backtraces_if_possible()), path, most_bytes);
+    write_core_file(process, type, choose_contents(process, type, backtraces_if_possible()), path,
+                    most_bytes);
     if (process.crashed) {
       // A second core, from the kernel, would hold the environment.
       const rlimit none{};
