@@ -43,7 +43,7 @@ Forked fork_copy(Host::State& host) {
   const ExitStatus status = os::await_copy(pid);
 
   journal::Header& header = host.writer->header();
-  journal::CopyEnded ended{.mark = host.marker->now(),
+  journal::CopyEnded ended{.mark = host.marker->now(false),
                            .pid = pid,
                            .ended_by_sanitizer = std::exchange(header.ended_by_sanitizer, 0) != 0,
                            .has_crashed = std::exchange(header.notice, {}).signal != 0};

@@ -116,11 +116,12 @@ void Host::record_group_property(std::string_view suite, std::string_view key,
 }
 
 void Host::end_test(Ending ending) noexcept {
-  record_boundary(*state_, [&](journal::Writer& writer, const journal::Mark& mark) {
+  const auto write = [&](journal::Writer& writer, const journal::Mark& mark) {
     writer.append(journal::TestEnded{mark, ending});
     state_->ended_test_failed = false;
     if (ending == Ending::failed) count_failure(*state_);
-  });
+  };
+  record_boundary(*state_, write, true);
 }
 
 void Host::fail_ended_test(std::string_view message, std::string_view file, int line) noexcept {

@@ -29,11 +29,12 @@ Marker::Marker(journal::Header& header, const Orders& orders)
   if (stream_count_ > 0) std::setvbuf(stdout, nullptr, _IOLBF, 0);
 }
 
-journal::Mark Marker::now() {
+journal::Mark Marker::now(bool surveys) {
   journal::Mark mark{.time = (epoch_ + Steady::now().time_since_epoch()).count()};
   // Asking costs more than a trivial test, which is also too short to have started a process.
   constexpr std::int64_t quickest_fork_ns = 25'000;
-  if (marks_processes_ && mark.time - std::exchange(last_time_, mark.time) > quickest_fork_ns) {
+  if (surveys && marks_processes_ &&
+      mark.time - std::exchange(last_time_, mark.time) > quickest_fork_ns) {
     mark.last_process = os::last_process_id();
   }
   if (stream_count_ == 0) return mark;

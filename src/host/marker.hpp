@@ -16,7 +16,8 @@ class Marker {
  public:
   Marker(journal::Header& header, const Orders& orders);
 
-  [[nodiscard]] journal::Mark now();
+  /// With `surveys`, also notes which processes have been started, if the controller wants that.
+  [[nodiscard]] journal::Mark now(bool surveys);
   void close_in_forked_copy() noexcept;
 
  private:

@@ -45,14 +45,15 @@ void record(Host::State& host, Write write) noexcept {
 
 /// Records a moment at which one test or phase gives way to another.
 template <class Write>
-void record_boundary(Host::State& host, Write write) noexcept {
+void record_boundary(Host::State& host, Write write, bool ends_test = false) noexcept {
   os::stop_if_another_thread_crashed();
   record(host, [&](journal::Writer& writer) {
     if (host.local != nullptr) {
       std::fflush(stdout);
       host.local->catch_up();
     }
-    write(writer, host.marker->now());
+    // All that an isolated copy starts is put down to its tests.
+    write(writer, host.marker->now(ends_test || !host.is_copy));
     if (host.local != nullptr) host.local->catch_up();
   });
 }

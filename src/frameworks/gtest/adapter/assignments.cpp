@@ -74,4 +74,14 @@ void Listener::go_on_or_stop(const testing::TestInfo& ended) {
   left_in_suite_ = 1;
 }
 
+// The rest of `main` is for the host, which acquired what it releases. And GoogleTest would go on
+// to write to every suite, which would copy as many of the host's pages.
+void Listener::end_isolated_copy(const testing::UnitTest& tests, int iteration) {
+  is_ending_copy_ = true;
+  all_listeners().OnTestIterationEnd(tests, iteration);
+  const bool has_passed = tests.Passed() && !any_test_failed_;
+  all_listeners().OnTestProgramEnd(tests);
+  std::exit(host_.finish(has_passed ? EXIT_SUCCESS : EXIT_FAILURE));
+}
+
 }  // namespace proctor::gtest

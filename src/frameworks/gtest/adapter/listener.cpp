@@ -181,6 +181,7 @@ void Listener::OnEnvironmentsTearDownEnd(const UnitTest& tests) {
 }
 
 void Listener::OnTestIterationEnd(const UnitTest& tests, int iteration) {
+  if (host_.is_isolated_copy() && !is_ending_copy_) end_isolated_copy(tests, iteration);
   send_new_properties();
   flush_streams();
   // An environment that skips leaves its tests without any event.

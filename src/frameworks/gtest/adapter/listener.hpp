@@ -46,6 +46,7 @@ class Listener final : public testing::EmptyTestEventListener {
   void await_assignment();
   void run_assignment();
   void go_on_or_stop(const testing::TestInfo& ended);
+  [[noreturn]] void end_isolated_copy(const testing::UnitTest& tests, int iteration);
 
   void skip_without_running(const testing::TestInfo& test, std::string_view reason);
   void flush_streams() const;
@@ -62,6 +63,7 @@ class Listener final : public testing::EmptyTestEventListener {
   Assignment assignment_;
   bool leaves_assignment_ = false;
   bool may_exit_ = false;
+  bool is_ending_copy_ = false;
   Selected selected_;
   bool was_prepared_ = false;
   bool has_started_ = false;

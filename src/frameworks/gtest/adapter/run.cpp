@@ -125,8 +125,6 @@ int run() {
   entry.is_running = true;
   int exit_code = RUN_ALL_TESTS();
   entry.is_running = false;
-  // The rest of `main` is for the host, which acquired what it releases.
-  if (host.is_isolated_copy()) std::exit(host.finish(exit_code));
   if (exit_code == 0 && !entry.listener->has_started()) {
     if (const std::string complaint = complaint_about_flags(); !complaint.empty()) {
       host.refuse(complaint);

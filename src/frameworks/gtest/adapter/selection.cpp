@@ -32,9 +32,11 @@ using SuiteSetUp = Member<TestSuite, void (*)()>;
 using SuiteTearDown = Member<TestSuite, void (*)(), 1>;
 using RunSuite = Member<TestSuite, void()>;
 using ClearResults = Member<TestSuite, void(), 1>;
+using AllListeners = Member<testing::TestEventListeners, testing::TestEventListener*()>;
 using PropertiesMutex = Member<testing::TestResult, testing::internal::Mutex>;
 
 PropertiesMutex::Type member(PropertiesMutex tag);
+AllListeners::Type member(AllListeners tag);
 TestShouldRun::Type member(TestShouldRun tag);
 MatchesFilter::Type member(MatchesFilter tag);
 IsDisabled::Type member(IsDisabled tag);
@@ -47,6 +49,7 @@ RunSuite::Type member(RunSuite tag);
 ClearResults::Type member(ClearResults tag);
 
 template struct Reveal<PropertiesMutex, &testing::TestResult::test_properties_mutex_>;
+template struct Reveal<AllListeners, &testing::TestEventListeners::repeater>;
 template struct Reveal<TestShouldRun, &TestInfo::should_run_>;
 template struct Reveal<MatchesFilter, &TestInfo::matches_filter_>;
 template struct Reveal<IsDisabled, &TestInfo::is_disabled_>;
@@ -105,6 +108,10 @@ Selected apply_selection(const testing::UnitTest& tests, Host& host) {
 
 testing::internal::Mutex& properties_mutex(const testing::TestResult& result) {
   return const_cast<testing::TestResult&>(result).*member(PropertiesMutex{});
+}
+
+testing::TestEventListener& all_listeners() {
+  return *(testing::UnitTest::GetInstance()->listeners().*member(AllListeners{}))();
 }
 
 bool is_passed_over(const TestInfo& test) { return test.is_reportable() && !test.should_run(); }

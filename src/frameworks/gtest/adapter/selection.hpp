@@ -48,6 +48,9 @@ Selected apply_selection(const testing::UnitTest& tests, Host& host);
 /// What `RecordProperty` holds while it changes `result`.
 [[nodiscard]] testing::internal::Mutex& properties_mutex(const testing::TestResult& result);
 
+/// Passes an event to every listener, in GoogleTest's order.
+[[nodiscard]] testing::TestEventListener& all_listeners();
+
 [[nodiscard]] bool has_fixture(const testing::TestSuite& suite);
 /// Keeps GoogleTest's own loop from running the suite.
 void deselect(const testing::TestSuite& suite);
