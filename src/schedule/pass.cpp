@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "os/system.hpp"
 #include "settings/core_options.hpp"
 #include "settings/values.hpp"
 
@@ -44,7 +45,8 @@ void Pass::run() {
 void Pass::start_worker() {
   int slot = 0;
   while (std::ranges::count(workers_, slot, &Worker::slot) > 0) ++slot;
-  Worker& worker = workers_.emplace_back(Worker{.slot = slot, .offers = !knows_tests_});
+  const bool offers = !knows_tests_ && std::ranges::none_of(workers_, &Worker::offers);
+  Worker& worker = workers_.emplace_back(Worker{.slot = slot, .offers = offers});
   Fleet::Launch launch{
       .orders = plan_.orders,
       .hooks = {
@@ -58,11 +60,20 @@ void Pass::start_worker() {
   worker.host = fleet_->start(std::move(launch));
 }
 
+// A program that is slow to start would otherwise spend that time twice, one after the other.
+void Pass::start_workers_ahead() {
+  if (Clock::now() - started_ < 5ms || strikes_ > 0 || plan_.rounds == 0) return;
+  auto wanted =
+      static_cast<std::size_t>(std::min<std::int64_t>(plan_.hosts, os::usable_processors()));
+  if (plan_.orders.selects_by_uid) wanted = std::min(wanted, plan_.orders.uids.size());
+  while (workers_.size() < wanted) start_worker();
+}
+
 void Pass::start_workers() {
   if (is_stopping_) return;
   if (!knows_tests_) {
-    if (workers_.empty()) start_worker();
-    return;
+    if (std::ranges::none_of(workers_, &Worker::offers)) start_worker();
+    return start_workers_ahead();
   }
   if (queue_.size() == 0 && workers_.size() < static_cast<std::size_t>(plan_.hosts)) {
     queue_next_round();
@@ -92,7 +103,7 @@ void Pass::collect(Worker& worker) {
     }
     fleet_->release(*std::exchange(worker.host, nullptr));
   } else if (worker.is_waiting()) {
-    if (!knows_tests_) begin_rounds(*worker.host->monitor->timeline().request());
+    if (!knows_tests_ && worker.offers) begin_rounds(*worker.host->monitor->timeline().request());
     // A spent host holds its locks until it has torn its environments down.
     if (!worker.is_spent) end_batch(worker);
   }
@@ -146,6 +157,7 @@ void Pass::stop_if_told() {
 
 void Pass::employ(Worker& worker) {
   if (is_stopping_ || worker.is_spent) return dismiss(worker);
+  if (!knows_tests_) return;
   auto batch = take_work(worker);
   if (!batch && queue_.size() == 0 && (queue_next_round() || steal_for(worker))) {
     batch = take_work(worker);

@@ -65,6 +65,7 @@ class Pass {
   };
 
   void start_worker();
+  void start_workers_ahead();
   void start_workers();
   void collect(Worker& worker);
   void end_batch(Worker& worker);
