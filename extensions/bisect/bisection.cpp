@@ -53,6 +53,9 @@ std::string Bisection::investigate(const Uids& earlier) {
                        command_for({}));
   }
   if (!fails_after(earlier)) {
+    if (shown_ && shown_->outcome == Outcome::skipped) {
+      return victim_ + " is skipped, so there is nothing to bisect.";
+    }
     return fmt::format(
         "{} does not fail, alone or after its {}. Give the filter, shuffle and seed of the run in "
         "which it failed, or try --stress.",

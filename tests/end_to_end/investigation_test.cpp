@@ -128,6 +128,7 @@ TEST(Bisect, SaysWhenNoOtherTestIsToBlame) {
       {"A.One A.Victim=fail_once", "does not fail reproducibly", 2},
       {"A.One A.Two A.Victim=fail_alternately", "does not fail reproducibly", 2},
       {"A.One A.Victim=need_clean A.Later=pollute", "does not fail, alone or after", 0},
+      {"A.One A.Victim=skip", "is skipped, so", 0},
       {"A.One", "no selected test has the uid 'A.Victim'", 5}};
   for (const auto& [script, words, exit_code] : cases) {
     const auto run = crowd(script).run({"--bisect=A.Victim"});

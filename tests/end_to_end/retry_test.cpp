@@ -108,6 +108,29 @@ TEST(Retry, ThatSkipsLeavesTheFailure) {
   EXPECT_THAT(run.out, Not(HasSubstr("SKIPPED")));
 }
 
+TEST(Retry, OfATestThatANewProcessLacksKeepsTheResults) {
+  const auto run = crowd("A.Passes A.OfProcess=fail").run({retry_twice, "--report-trx"});
+  EXPECT_EQ(run.exit_code, 2) << run;
+  EXPECT_THAT(Trx{run}.names(), ElementsAre("A.Passes", HasSubstr("A.OfProcess")));
+  EXPECT_THAT(run.err, HasSubstr("refused the retry"));
+}
+
+TEST(Retry, FollowsEachSelectionThatADriverExecutes) {
+  const auto run = support::Program{"extended"}.run({"--one-by-one", retry_twice, "--report-trx"});
+  EXPECT_THAT(Trx{run}.names(), ElementsAre("Own.Fails", "Own.Passes")) << run;
+  EXPECT_THAT(xpath(Trx{run}.path, "//InnerResults/*"), SizeIs(2));
+}
+
+TEST(Retry, KeepsTheAttachmentsOfEveryAttempt) {
+  const auto run =
+      support::Program{"attaching"}.run({retry_twice, "--filter-uid=Fixture.Fails", "--report-ctrf",
+                                         "--report-ctrf-filename=r.json"});
+  const auto files = support::jq(
+      run.results() / "r.json",
+      R"(.results.tests[0] | ., .retryAttempts[] | .attachments[].path | select(endswith(".png")))");
+  EXPECT_THAT(std::set(files.begin(), files.end()), SizeIs(3)) << run;
+}
+
 TEST(Retry, StopsPastEitherThreshold) {
   const std::pair<const char*, int> cases[] = {{"--retry-failed-tests-max-tests=1", 2},
                                                {"--retry-failed-tests-max-tests=2", 0},

@@ -182,8 +182,9 @@ const bool registered = [] {
   add_instant_tests("INSTANT");
   std::istringstream script{std::string{variable("SCRIPT")}};
   for (std::string word; script >> word;) {
-    const std::string uid = word.substr(0, word.find('='));
+    std::string uid = word.substr(0, word.find('='));
     const auto action = actions.at(word.substr(std::min(word.size(), uid.size() + 1)));
+    if (uid.ends_with("OfProcess")) uid += std::to_string(::getpid());
     (uid.starts_with("Fixture") ? add_scripted<WithFixture> : add_scripted<Scripted>)(uid, action);
   }
   return true;
