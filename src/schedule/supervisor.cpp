@@ -115,9 +115,10 @@ void Supervisor::run_in_own_loop(Orders orders) {
   Pass::Plan rest = usual_plan(std::move(*same_orders));
   rest.adds_to_plan = !has_planned;
   rest.runs_of = [&](const std::string& uid, std::size_t rounds) {
-    return rounds -
-           std::min(rounds,
-                    std::ranges::equal_range(started, std::hash<std::string>{}(uid)).size());
+    // Clang 14 cannot compile the `subrange` that the range algorithm returns.
+    const auto [first, last] =
+        std::equal_range(started.begin(), started.end(), std::hash<std::string>{}(uid));
+    return rounds - std::min(rounds, static_cast<std::size_t>(last - first));
   };
   Pass{*controller_, fleet_, std::move(rest)}.run();
 }
