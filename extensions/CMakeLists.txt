@@ -1,4 +1,4 @@
-foreach(name bisect crashdump ctrf hangdump html junit retry stress trx)
+foreach(name bisect crashdump ctrf hangdump history html junit retry stress trx)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   proctor_add_extension(${name} ${sources})
 endforeach()

@@ -9,8 +9,8 @@ proctor_compile_by_folder(proctor_command)
 set_target_properties(proctor_command PROPERTIES
   OUTPUT_NAME proctor EXPORT_NAME proctor RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_compile_options(proctor_command PRIVATE -fexceptions -frtti)
-target_include_directories(proctor_command PRIVATE ..)
+target_include_directories(proctor_command PRIVATE .. "${PROJECT_SOURCE_DIR}/extensions")
 target_link_libraries(proctor_command PRIVATE
-  proctor::ctrf proctor::html proctor::junit proctor::trx proctor::core
+  proctor::ctrf proctor::history proctor::html proctor::junit proctor::trx proctor::core
   proctor_libraries pugixml::pugixml)
 install(TARGETS proctor_command EXPORT ProctorTargets)

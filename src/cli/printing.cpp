@@ -30,7 +30,9 @@ void print_failures(const RunFacts& facts) {
   for (const Result& result : facts.results) {
     if (!is_failure(result.outcome)) continue;
     if (shown++ == most) return print_line(fmt::format("and {} more", facts.counts.failed - most));
-    print_line(fmt::format("failed {} ({})", result.test.uid, result.test.executable->name));
+    std::string line = fmt::format("failed {} ({})", result.test.uid, result.test.executable->name);
+    for (const std::string& label : result.evidence().labels) line += " [" + label + "]";
+    print_line(line);
   }
 }
 
@@ -43,6 +45,10 @@ std::string_view verdict_word(const RunFacts& facts) {
 }  // namespace
 
 void print_as_is(std::string_view text) { write_to(stdout, text); }
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 void print_line(std::string_view text) { print_to(stdout, "", text); }
 void print_warning(std::string_view text) { print_to(stderr, "warning: ", text); }
 void print_error(std::string_view text) { print_to(stderr, "error: ", text); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <proctor/run.hpp>
+#include <string>
 #include <string_view>
 
 // Whatever a report holds reaches the console as text, never as a command to a terminal or to CI.
@@ -8,6 +9,9 @@ namespace proctor::cli {
 
 /// For an extension, which answers for its text.
 void print_as_is(std::string_view text);
+/// `1 run`, `2 runs`
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
 void print_line(std::string_view text);
 void print_warning(std::string_view text);
 void print_error(std::string_view text);

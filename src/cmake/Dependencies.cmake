@@ -1,5 +1,5 @@
 # Our libraries are used header-only and under other names, so that a test executable can link its
-# own copy of any of them. libdw is loaded when first needed; only its headers are used here.
+# own copy of any of them. libdw and SQLite are loaded when first needed.
 add_library(proctor_libraries INTERFACE)
 
 function(proctor_use_headers package header)
@@ -16,6 +16,7 @@ proctor_use_headers(libcli11-dev CLI/CLI.hpp)
 proctor_use_headers(libdw-dev elfutils/libdwfl.h)
 proctor_use_headers(libfmt-dev fmt/format.h)
 proctor_use_headers(libspdlog-dev spdlog/spdlog.h)
+proctor_use_headers(libsqlite3-dev sqlite3.h)
 proctor_use_headers(libutfcpp-dev utf8.h)
 proctor_use_headers(libxxhash-dev xxhash.h)
 proctor_use_headers(nlohmann-json3-dev nlohmann/json.hpp)

@@ -11,6 +11,7 @@ ExitCode run(int argc, char** argv) {
   CLI::App app{"Works with the reports of Proctor and of other test tools.", "proctor"};
   app.set_version_flag("--version", "Proctor " PROCTOR_VERSION);
   add_merge_command(app);
+  add_history_command(app);
   app.require_subcommand(0, 1);
   try {
     app.parse(argc, argv);

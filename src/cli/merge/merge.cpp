@@ -6,11 +6,13 @@
 #include <proctor/guid.hpp>
 #include <span>
 
+#include "cli/history/import.hpp"
 #include "cli/merge/attachments.hpp"
 #include "cli/merge/combine.hpp"
 #include "cli/merge/extensions.hpp"
 #include "cli/merge/gather.hpp"
 #include "cli/printing.hpp"
+#include "settings/spelling.hpp"
 #include "settings/usage_error.hpp"
 
 namespace proctor::cli {
@@ -21,10 +23,6 @@ RunFacts blank_facts() {
   return {.id = std::string{GuidText{Guid::random()}},
           .start = current_time(),
           .finish = current_time()};
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 void print_others(const Paths& others) {
@@ -80,7 +78,7 @@ void pass_to_extensions(RunState& run) {
   judge_by_results(run);
 }
 
-void merge_into(RunState& run, const Paths& inputs, const Paths& outputs,
+void merge_into(RunState& run, const Paths& inputs, const Paths& outputs, const Settings& settings,
                 const Attached& extensions) {
   Gathered gathered = gather(inputs, outputs, run);
   print_others(gathered.others);
@@ -88,6 +86,7 @@ void merge_into(RunState& run, const Paths& inputs, const Paths& outputs,
       fmt::format("{}{} of {}.", merge_note, counted(gathered.reports, "report"),
                   counted(gathered.runs.size(), "run"));
   warn_of_earlier_merges(gathered.runs, run);
+  record_merged_runs(gathered.runs, settings, run);
   combine(std::move(gathered.runs), run);
   run.add_note(Severity::information, summary);
   extensions.join(run);
@@ -112,9 +111,13 @@ void merge_reports(const Paths& inputs, const Paths& outputs, const Settings& se
   const Attached extensions{settings};
   RunState run{blank_facts()};
   run.print_with(print_as_is);
+  if (std::ranges::any_of(
+          outputs, [](const auto& path) { return ends_with_word(path.native(), ".html"); })) {
+    run.require(Need::past);
+  }
   run.require(Need::results);
   try {
-    merge_into(run, inputs, outputs, extensions);
+    merge_into(run, inputs, outputs, settings, extensions);
   } catch (const UsageError&) {
     throw;
   } catch (const std::exception& error) {

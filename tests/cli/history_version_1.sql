@@ -1,0 +1,31 @@
+-- A history file of schema version 1, which every later version must read. Never regenerate it.
+-- Its runs are dated 2100, so that they do not grow old.
+PRAGMA application_id = 1349676899;
+PRAGMA user_version = 1;
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE retention (days INTEGER NOT NULL);
+INSERT INTO retention VALUES(90);
+CREATE TABLE suites (
+  id INTEGER PRIMARY KEY, executable TEXT NOT NULL, configuration TEXT NOT NULL,
+  UNIQUE (executable, configuration));
+INSERT INTO suites VALUES(1,'crowd','');
+CREATE TABLE origins (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, suite INTEGER NOT NULL, kind INTEGER NOT NULL,
+  branch TEXT NOT NULL, pull_request TEXT NOT NULL, build TEXT NOT NULL,
+  oldest INTEGER NOT NULL, newest INTEGER NOT NULL,
+  UNIQUE (suite, build, kind, branch, pull_request));
+INSERT INTO origins VALUES(1,1,0,'','','aa',4102444800000,4102531200000);
+INSERT INTO origins VALUES(2,1,1,'main','','bb',4102617600000,4102617600000);
+INSERT INTO origins VALUES(3,1,2,'main','7','cc',4102704000000,4102704000000);
+CREATE TABLE buckets (
+  id INTEGER PRIMARY KEY, oldest INTEGER NOT NULL, size INTEGER NOT NULL, uids BLOB NOT NULL);
+INSERT INTO buckets VALUES(273,4102444800000,4,X'03412e617eb3f894');
+INSERT INTO buckets VALUES(315,4102444800000,4,X'03412e622704fff6');
+CREATE TABLE chunks (id INTEGER PRIMARY KEY, entries BLOB NOT NULL);
+INSERT INTO chunks VALUES(4580179968,X'0180e09ecce5ee01bab00fef018092f4010180f0b252b91fe8430181a4e8030180f0b25257725c030280b6dc050180f0b2526b11750a0381c8d007627cbeed');
+INSERT INTO chunks VALUES(5284823040,X'0180e09ecce5ee01bab00fef0180897a0180f0b252b91fe8430180897a0180f0b25257725c030280897a0180f0b2526b11750a0380897ad9936243');
+DELETE FROM sqlite_sequence;
+INSERT INTO sqlite_sequence VALUES('origins',3);
+CREATE INDEX buckets_by_age ON buckets (oldest);
+COMMIT;
