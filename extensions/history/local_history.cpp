@@ -14,7 +14,7 @@ namespace {
 /// Beyond these, failures are labelled at the end, when one read serves many.
 constexpr std::size_t most_labelled_at_once = 1000;
 /// Of the tests that passed, so many get their past for a report to draw.
-constexpr std::size_t most_drawn = 20'000;
+constexpr std::size_t most_drawn = 10'000;
 
 bool was_read_from_files(const RunFacts& facts) { return !facts.rerun_command; }
 

@@ -74,10 +74,21 @@ class Details {
       }
       write_properties(details, "traits", result.test.traits);
       write_evidence(details, result);
+      write_past(details, result.evidence().past);
       details.list("attempts", result.evidence().earlier_attempts,
                    [&](const Result& attempt) { write_attempt(attempt); });
       details.close();
     }
+  }
+
+  void write_past(Object& details, const Past& past) {
+    constexpr std::size_t size_of_run = 12;
+    if (pasts_.is_spent()) return;
+    pasts_.spend(past.runs.size() * size_of_run);
+    details.list("past", past.runs, [&](const PastRun& run) {
+      const std::int64_t age = (run_.facts().start - run.time) / std::chrono::minutes{1};
+      output_ << age << "," << static_cast<int>(run.outcome) << "," << microseconds(run.duration);
+    });
   }
 
   void write_attempt(const Result& result) {
@@ -184,6 +195,7 @@ class Details {
   Comma comma_;
   Budget messages_{8 * mebibyte};
   Budget outputs_{8 * mebibyte};
+  Budget pasts_{4 * mebibyte};
   Budget images_{8 * mebibyte};
 };
 

@@ -75,6 +75,10 @@ void write_verdict(const RunFacts& facts, Output& output) {
 
 }  // namespace
 
+void Document::on(const Event& event, Run& run) {
+  if (std::holds_alternative<RunStarted>(event)) run.require(Need::past);
+}
+
 void Document::write(const Run& run, Output& output) {
   output << page_head;
   write_verdict(run.facts(), output);

@@ -14,6 +14,7 @@ class Document final : public Report {
   /// Links to attachments start at `directory`, where the page is.
   explicit Document(std::filesystem::path directory) : directory_{std::move(directory)} {}
 
+  void on(const Event& event, Run& run) override;
   void write(const Run& run, Output& output) override;
 
  private:

@@ -1,4 +1,5 @@
 #include "terminal/drawn_console.hpp"
+#include "terminal/labelled.hpp"
 #include "terminal/notes.hpp"
 #include "terminal/reporters.hpp"
 #include "terminal/result_text.hpp"
@@ -46,11 +47,14 @@ class FrameworkReporter final : public Observer {
   }
 
   void finish(const RunFacts& facts) {
-    if (!was_cut_short_ && facts.incomplete.empty()) return;
     Page page;
-    write_incompleteness(page, facts);
-    write_artifacts(page, facts, "Out of process file artifacts produced:");
-    console_.print_error(page.text());
+    write_labelled_failures(page, facts);
+    write_slow_results(page, facts);
+    if (was_cut_short_ || !facts.incomplete.empty()) {
+      write_incompleteness(page, facts);
+      write_artifacts(page, facts, "Out of process file artifacts produced:");
+    }
+    if (!page.text().empty()) console_.print_error(page.text());
   }
 
   Console& console_;

@@ -5,6 +5,7 @@
 
 #include "settings/core_options.hpp"
 #include "terminal/highlights.hpp"
+#include "terminal/labelled.hpp"
 #include "terminal/notes.hpp"
 #include "terminal/progress.hpp"
 #include "terminal/reporters.hpp"
@@ -101,8 +102,9 @@ class PlatformReporter final : public Observer {
   void handle(const RunFinished& /*event*/, Run& run) {
     const RunFacts& facts = run.facts();
     if (has_replacements_) list_afresh(facts);
-    failed_.write(page_);
+    if (!write_labelled_failures(page_, facts)) failed_.write(page_);
     flaky_.write(page_);
+    write_slow_results(page_, facts);
     write_incompleteness(page_, facts);
     write_artifacts(page_, facts,
                     is_in_process_ ? "In process file artifacts produced:"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "terminal/labelled.hpp"
+
 namespace proctor {
 namespace {
 
@@ -93,9 +95,7 @@ void write_outcome(Page& page, const Result& result, std::string_view shown_outp
          << Painted{Colour::yellow,
                     (result.is_flaky() ? "[flaky, attempt " : "[attempt ") + attempt + "]"};
   }
-  for (const std::string& label : result.evidence().labels) {
-    page << " " << Painted{Colour::yellow, "[" + label + "]"};
-  }
+  write_labels(page, result);
   page << "\n";
   if (is_failure(result.outcome)) write_failures(page, result, shown_output);
   page << Lines{result.evidence().skip_reason, 2};

@@ -195,12 +195,22 @@ test("attempts, labels, sanitizer reports and the run's facts are shown", async 
   const counts = ['2 failed', '2 passed', '1 of them flaky', '1 with sanitizer reports'];
   assert.deepEqual(await verdict(page), ['Failed', ...counts]);
   assert.match(await text(page, '.attempt'), /Attempt 1 of 2.*connection refused/);
-  assert.deepEqual(await texts(page, '.tag.flaky'), ['REGRESSION', 'sanitizer report']);
+  assert.deepEqual(await texts(page, '.test .tag:is(.failed, .flaky)'), ['REGRESSION', 'sanitizer report']);
   assert.equal(await text(page, '.stack'), 'poll libc.so.6+0xabc');
   assert.equal(await text(page, '#notes'), 'Warning a dump was not written');
   assert.match(await text(page, '#context'), /^asan · shard 2 of 4/);
   await page.click('[data-view=run]');
   assert.match(await text(page, '#run'), /Server log.*starting the server/s);
+});
+
+test("a test's recent outcomes and durations are drawn", async (t) => {
+  const page = await open(t, staged);
+  const bars = await page
+    .locator('.recent .past i')
+    .evaluateAll((all) => all.map((bar) => `${bar.className} ${bar.offsetHeight}`));
+  assert.deepEqual(bars, ['failed 24', 'passed 12', 'failed 48']);
+  assert.match(await text(page, '.recent'), /1 of the last 2 earlier runs.*75.0 ms to 150 ms/);
+  assert.equal(await page.locator('summary .past i').count(), 3);
 });
 
 test('images are inline, links lead to the files, and only source files are quoted', async (t) => {

@@ -23,6 +23,8 @@ class Stage {
     Evidence& evidence = failed.edit_evidence();
     evidence.failures = {{"pixels differ", folder_ / "secret.txt", 1}};
     evidence.labels = {"REGRESSION"};
+    const TimePoint start = run_.facts().start;
+    evidence.past.runs = {{start - 48h, 150ms, PastOutcome::failed}, {start - 1h, 75ms}};
     for (const auto& file : std::set(std::filesystem::directory_iterator{folder_}, {})) {
       evidence.attachments.push_back({.path = file});
     }

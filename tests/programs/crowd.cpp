@@ -81,6 +81,7 @@ const std::map<std::string, void (*)(Uid)> actions{
     {"exit", [](Uid) { std::exit(0); }},
     {"hang", [](Uid) { wait_for_ever(); }},
     {"nap", [](Uid) { ::usleep(20'000); }},
+    {"doze", [](Uid) { ::usleep(120'000); }},
     {"stop", [](Uid) { std::raise(SIGSTOP); }},
     {"meet", meet},
     {"print", [](Uid uid) { std::printf("%s 1\n%s 2\n", uid.c_str(), uid.c_str()); }},

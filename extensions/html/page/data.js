@@ -19,7 +19,8 @@
  * @typedef {Evidence & {outcome?: number, host?: number, start?: number,
  *   duration?: number}} Attempt
  * @typedef {Evidence & {index?: number, isPhase?: 1, rerun?: string, traits?: Property[],
- *   attempts?: Attempt[]}} Details
+ *   attempts?: Attempt[], past?: number[]}} Details For each earlier run, oldest first, `past` has
+ *   its age in minutes, its outcome and its duration.
  *
  * @typedef {object} Data
  * @property {string} version

@@ -2,6 +2,7 @@ import { visible, withoutColours } from './colours.js';
 import { statusOf } from './data.js';
 import { foldable, formatDuration, make } from './dom.js';
 import { evidenceView, formatPosition } from './evidence.js';
+import { pastStrip, pastView } from './past.js';
 
 /** @import {Attempt, Evidence, Run, Status, Test} from './data.js' */
 
@@ -86,6 +87,7 @@ function bodyView(run, test) {
     'body',
     evidenceView(run, test.details),
     attemptsView(run, test),
+    pastView(run, test),
     rerun && commandView(rerun),
     make(
       'p',
@@ -114,9 +116,10 @@ export function testRow(run, test, isOpen) {
   const summary = [
     badge(test.status),
     make('span', 'name', visible(test.uid)),
-    ...warnings.map((label) => make('span', 'tag flaky', label)),
+    ...warnings.map((label) => make('span', `tag ${label === 'REGRESSION' ? 'failed' : 'flaky'}`, label)),
     ...tags.map((tag) => tag && make('span', 'tag', tag)),
     make('span', 'gist', gist(test.details) || gist(attempts?.[0])),
+    pastStrip(run, test),
     make('span', 'time', formatDuration(test.duration)),
   ];
   return foldable(`test ${test.status.style}`, summary, () => bodyView(run, test), isOpen);
