@@ -8,7 +8,11 @@ namespace proctor::history {
 namespace {
 
 class KnownFlakyExcuse final : public Policy {
-  void begin(Run& run) override { run.require(Need::results); }
+  void begin(Run& run) override {
+    run.require(Need::results);
+    // A check at exit fails with the same code as a test does, so only its message gives it away.
+    run.require(Need::output);
+  }
 
   bool excuses(const Result& result) override {
     const Evidence& evidence = result.evidence();

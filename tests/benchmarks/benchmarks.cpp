@@ -185,6 +185,30 @@ void merge_scale() {
   print_ratio("Merging 10 to 100 reports", times[0], times[1], "ms", 12);
 }
 
+void print_size(std::string_view what, const char* file, double factor, double target) {
+  const double size = static_cast<double>(std::filesystem::file_size(file)) * factor / 1e6;
+  print_row(what, {0, size}, "MB", "", fmt::format("{} MB", target), size < target);
+}
+
+void history() {
+  const Launch without = proctor(many, {"--dialect=platform"});
+  compare_ratio("Recording 100,000 results", without, proctor(many, {"--history=large.db"}), 1.5);
+  const Launch anew{{"sh", "-c", "rm -f new.db; exec ./many_tests --history=new.db"},
+                    without.environment};
+  compare_ratio("  in a new file", without, anew, 1.5);
+
+  constexpr int tests = 10'000;
+  static_cast<void>(median_times({proctor(tests, {"--history=long.db"})}, 200));
+  print_size("200 runs of 10,000 tests", "long.db", 1, 50);
+  // The peer records as much, so that the difference is the labelling.
+  const auto times = median_times({proctor(tests, {"--history=long.db"}),
+                                   with(proctor(tests, {"--history=long.db"}), "BROKEN=1", 2)},
+                                  3 * long_rounds);
+  const double excess = times[1] - times[0];
+  print_row("  100 failures with their labels", {times[0], times[1]}, "ms",
+            fmt::format("{:+.1f} ms", excess), "+50 ms", excess < 50);
+}
+
 struct Group {
   std::string_view name;
   void (*run)();
@@ -197,6 +221,7 @@ constexpr Group groups[] = {{"trx", trx},
                             {"selection", selection},
                             {"isolation", isolation},
                             {"parallel", parallel},
+                            {"history", history},
                             {"merge", merge},
                             {"merge-scale", merge_scale}};
 

@@ -1,5 +1,6 @@
 // TESTS empty tests. With NOISY, each prints a line and every tenth fails. With UNEVEN, each
-// computes for up to 100 ms. With REGISTER_ONLY, the process ends as soon as GoogleTest knows them.
+// computes for up to 100 ms. With BROKEN, every hundredth fails. With REGISTER_ONLY, the process
+// ends as soon as GoogleTest knows them.
 #include <cstdio>
 #include <ctime>
 
@@ -11,6 +12,11 @@ void noisy_test() {
   static int number = 0;
   std::printf("step %d of the <noisy> run: \"all\" is well & nothing has been lost\n", ++number);
   EXPECT_NE(number % 10, 0) << "in test " << number;
+}
+
+void broken_test() {
+  static int number = 0;
+  EXPECT_NE(++number % 100, 0);
 }
 
 void uneven_test() {
@@ -26,6 +32,7 @@ const bool registered = [] {
   void (*body)() = [] {};
   if (!variable("NOISY").empty()) body = noisy_test;
   if (!variable("UNEVEN").empty()) body = uneven_test;
+  if (!variable("BROKEN").empty()) body = broken_test;
   add_instant_tests("TESTS", body);
   if (!variable("REGISTER_ONLY").empty()) std::_Exit(0);
   return true;

@@ -30,6 +30,7 @@ class History : public Merging {
 
   /// Fails `A.a` once, and returns what follows its duration on the console.
   std::string label(Arguments arguments = {}) {
+    arguments.emplace_back("--no-ansi");
     const std::string out = test("A.a=fail", std::move(arguments)).out;
     const std::size_t start = out.find(')', out.find("failed A.a (")) + 1;
     const std::string rest = out.substr(start, out.find('\n', start) - start);

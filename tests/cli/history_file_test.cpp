@@ -14,7 +14,7 @@ using HistoryFile = History;
 TEST_F(HistoryFile, OfSchemaVersionOneIsReadAndExtended) {
   sql(support::read_file(support::source_directory() / "tests/cli/history_version_1.sql"));
   EXPECT_THAT(
-      query({"show", "A.a"}, R"(.[] | "\(.time[:10]) \(.outcome) \(.durationMs) \(.where)") "),
+      query({"show", "A.a"}, R"(.[] | [.time[:10], .outcome, .durationMs, .where] | join(" "))"),
       ElementsAre("2100-01-04 failed 4000 pull request 7", "2100-01-03 passed 3000 branch main",
                   "2100-01-02 failed 2000 local", "2100-01-01 passed 1000 local"));
   EXPECT_EQ(label(), "[flaky: failed 1/3 in last 14d]");
