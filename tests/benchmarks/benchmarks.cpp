@@ -185,8 +185,8 @@ void merge_scale() {
   print_ratio("Merging 10 to 100 reports", times[0], times[1], "ms", 12);
 }
 
-void print_size(std::string_view what, const char* file, double factor, double target) {
-  const double size = static_cast<double>(std::filesystem::file_size(file)) * factor / 1e6;
+void print_size(std::string_view what, const char* file, double target) {
+  const double size = static_cast<double>(std::filesystem::file_size(file)) / 1e6;
   print_row(what, {0, size}, "MB", "", fmt::format("{} MB", target), size < target);
 }
 
@@ -199,7 +199,7 @@ void history() {
 
   constexpr int tests = 10'000;
   static_cast<void>(median_times({proctor(tests, {"--history=long.db"})}, 200));
-  print_size("200 runs of 10,000 tests", "long.db", 1, 50);
+  print_size("200 runs of 10,000 tests", "long.db", 50);
   // The peer records as much, so that the difference is the labelling.
   const auto times = median_times({proctor(tests, {"--history=long.db"}),
                                    with(proctor(tests, {"--history=long.db"}), "BROKEN=1", 2)},

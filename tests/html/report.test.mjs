@@ -195,7 +195,10 @@ test("attempts, labels, sanitizer reports and the run's facts are shown", async 
   const counts = ['2 failed', '2 passed', '1 of them flaky', '1 with sanitizer reports'];
   assert.deepEqual(await verdict(page), ['Failed', ...counts]);
   assert.match(await text(page, '.attempt'), /Attempt 1 of 2.*connection refused/);
-  assert.deepEqual(await texts(page, '.test .tag:is(.failed, .flaky)'), ['REGRESSION', 'sanitizer report']);
+  assert.deepEqual(await texts(page, '.test .tag:is(.failed, .flaky)'), [
+    'REGRESSION',
+    'sanitizer report',
+  ]);
   assert.equal(await text(page, '.stack'), 'poll libc.so.6+0xabc');
   assert.equal(await text(page, '#notes'), 'Warning a dump was not written');
   assert.match(await text(page, '#context'), /^asan · shard 2 of 4/);

@@ -116,7 +116,9 @@ export function testRow(run, test, isOpen) {
   const summary = [
     badge(test.status),
     make('span', 'name', visible(test.uid)),
-    ...warnings.map((label) => make('span', `tag ${label === 'REGRESSION' ? 'failed' : 'flaky'}`, label)),
+    ...warnings.map((label) =>
+      make('span', `tag ${label === 'REGRESSION' ? 'failed' : 'flaky'}`, label),
+    ),
     ...tags.map((tag) => tag && make('span', 'tag', tag)),
     make('span', 'gist', gist(test.details) || gist(attempts?.[0])),
     pastStrip(run, test),
