@@ -48,7 +48,7 @@ Controller::Controller(const Invocation& invocation, std::string program, Loaded
                        Placement placement, Console console)
     : loaded_{std::move(loaded)},
       placement_{placement},
-      console_{console},
+      console_{std::move(console)},
       seed_{static_cast<int>(current_time().time_since_epoch().count() / 1000 % 99'999 + 1)},
       run_{first_facts(invocation, std::move(program), loaded_, seed_)} {
   run_.print_with([this](std::string_view text) { console_.print(text); });
