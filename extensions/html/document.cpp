@@ -47,17 +47,6 @@ void write_counts(const Counts& counts, Output& output) {
   output << "</ul>\n";
 }
 
-/// Why the run is not a pass, where the counts do not tell.
-std::string reason_of(const RunFacts& facts) {
-  if (!facts.incomplete.empty()) return facts.incomplete;
-  if (!facts.verdict || facts.verdict->exit_status == 0 || facts.counts.failed > 0) return {};
-  const ExitCode code = facts.verdict->code;
-  std::string_view cause = "No test failed";
-  if (code == ExitCode::no_tests) cause = "No test ran";
-  if (code == ExitCode::too_few_tests) cause = "Fewer tests ran than expected";
-  return fmt::format("{}. The run ended with exit code {}.", cause, facts.verdict->exit_status);
-}
-
 // Markup, because some CI servers show a page without running its script.
 void write_verdict(const RunFacts& facts, Output& output) {
   const Headline headline = headline_of(facts);
@@ -67,8 +56,8 @@ void write_verdict(const RunFacts& facts, Output& output) {
          << "\"><div class=\"column\">\n<p id=\"subject\">" << XmlText{subject} << "</p>\n<h1>"
          << headline.words << "</h1>\n";
   write_counts(facts.counts, output);
-  if (const std::string reason = reason_of(facts); !reason.empty()) {
-    output << "<p id=\"reason\">" << XmlText{abridge(reason, 4096)} << "</p>\n";
+  if (!facts.incomplete.empty()) {
+    output << "<p id=\"reason\">" << XmlText{abridge(facts.incomplete, 4096)} << "</p>\n";
   }
   output << "</div></header>\n";
 }
@@ -94,6 +83,7 @@ void Document::write_data(const Run& run, Output& output) {
   data.text("version", PROCTOR_VERSION)
       .number("start", microseconds(facts.start.time_since_epoch()))
       .number("duration", microseconds(facts.finish - facts.start))
+      .text("runId", facts.id)
       .text("machine", facts.machine)
       .text("user", facts.user)
       .text("configuration", facts.configuration)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <proctor/extension.hpp>
 #include <proctor/output.hpp>
 #include <set>
@@ -25,16 +26,25 @@ std::span<const Option* const> options_of(const Extension& extension) {
   return {extension.options, extension.option_count};
 }
 
-Writer writer_of(const std::filesystem::path& path) {
+/// One for each format.
+std::vector<Writer> all_writers() {
   Builder builder;
   add_self_registered_extensions(builder);
-  std::vector<std::string_view> endings;
+  std::vector<Writer> writers;
   for (const Extension* extension : builder.state().extensions) {
     for (const Option* option : options_of(*extension)) {
       if (option->takes != Takes::file_name || !option->name.starts_with("report-")) continue;
-      if (ends_with_word(path.native(), option->ending)) return {extension, option};
-      endings.push_back(option->ending);
+      writers.push_back({extension, option});
     }
+  }
+  return writers;
+}
+
+Writer writer_of(const std::filesystem::path& path) {
+  std::vector<std::string_view> endings;
+  for (const Writer& writer : all_writers()) {
+    if (ends_with_word(path.native(), writer.file_name->ending)) return writer;
+    endings.push_back(writer.file_name->ending);
   }
   throw UsageError{fmt::format("cannot tell the format of {}: its name must end in one of {}",
                                path.string(), fmt::join(endings, ", "))};
@@ -67,6 +77,11 @@ class ReportTaker final : public Setup {
 };
 
 }  // namespace
+
+bool has_writer(std::string_view extension) {
+  return std::ranges::any_of(
+      all_writers(), [&](const Writer& writer) { return writer.extension->name == extension; });
+}
 
 void check_report_paths(const Paths& paths) {
   std::set<std::filesystem::path> seen;
@@ -102,10 +117,12 @@ void write_reports(RunState& run, const Paths& paths) {
     report->on(RunStarted{}, run);
     report->on(RunFinishing{}, run);
   }
-  for (std::size_t index = 0; index < paths.size(); ++index) {
-    replace_file(paths[index], [&](Output& output) { reports[index]->write(run, output); });
-    run.add_report({.path = paths[index]});
-  }
+  run.with_verdict_as_result([&] {
+    for (std::size_t index = 0; index < paths.size(); ++index) {
+      replace_file(paths[index], [&](Output& output) { reports[index]->write(run, output); });
+      run.add_report({.path = paths[index]});
+    }
+  });
 }
 
 }  // namespace proctor::cli

@@ -9,6 +9,9 @@ namespace proctor::cli {
 
 using Paths = std::vector<std::filesystem::path>;
 
+/// Whether the command can write the reports of the extension with this name.
+[[nodiscard]] bool has_writer(std::string_view extension);
+
 /// Throws `UsageError` unless the ending of each path names a format, and no two are the same.
 void check_report_paths(const Paths& paths);
 

@@ -63,13 +63,13 @@ Controller::Controller(const Invocation& invocation, std::string program, Loaded
     run_.require(Need::output);  // A sanitizer's report in it makes a failure final.
   }
   // Its failure must wait until no earlier run's report is left.
-  std::exception_ptr without_log;
+  std::exception_ptr failure;
   try {
     if (settings().boolean(options::diagnostic)) {
       plugins_.observe(make_diagnostic_log(settings(), info_text(invocation, loaded_)));
     }
   } catch (const std::exception&) {
-    without_log = std::current_exception();
+    failure = std::current_exception();
   }
   run_.emit(RunStarted{});
   for (const std::string& warning : loaded_.warnings) run_.add_note(Severity::warning, warning);
@@ -78,8 +78,17 @@ Controller::Controller(const Invocation& invocation, std::string program, Loaded
     run_.edit_facts().executables.front().build_id = os::build_id(run_.needs(Need::build_id));
   }
   prepare_results_directory();
+  try {
+    // Before the reports, so that every report that names recovery can have it.
+    if (keeps_evidence_) {
+      ledger_ = std::make_unique<Ledger>(run_, reports_.requested());
+      run_.observe(*ledger_);
+    }
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
   reports_.begin();
-  if (without_log) std::rethrow_exception(without_log);
+  if (failure) std::rethrow_exception(failure);
 }
 
 void Controller::add_console() {
@@ -104,7 +113,6 @@ void Controller::prepare_results_directory() {
   if (error) {
     throw std::system_error{error, "cannot create the results directory " + directory.string()};
   }
-  run_.texts().spill_into(directory);
 }
 
 Orders Controller::orders() const {
@@ -139,24 +147,36 @@ Orders Controller::orders() const {
 }
 
 std::filesystem::path Controller::make_host_directory(bool is_required) {
-  if (!keeps_evidence_ && !is_required) return {};
-  return host_directories_.emplace_back(os::create_private_directory(
-      keeps_evidence_ ? settings().results_directory() : limits::scratch_directory(), ".proctor-"));
+  if (ledger_) return ledger_->make_host_folder(host_count_ + 1);
+  if (!is_required) return {};
+  return host_directories_.emplace_back(
+      os::create_private_directory(limits::scratch_directory(), ".proctor-"));
 }
 
 std::unique_ptr<HostMonitor> Controller::monitor(HostMonitor::Plan plan) {
   plan.number = ++host_count_;
+  plan.ledger = ledger_.get();
   plan.in_process = placement_ != Placement::hosts;
   plan.fails_on_sanitizer_report = settings().boolean(options::fail_on_sanitizer_report);
   return std::make_unique<HostMonitor>(run_, console_, plan);
 }
 
+void Controller::flush_ledger() {
+  if (ledger_) ledger_->flush();
+}
+
 void Controller::keep_time(std::span<HostMonitor* const> monitors) {
+  flush_ledger();
   const auto now = std::chrono::steady_clock::now();
   // A test under a debugger may stop at any moment, so nothing may wait to be printed.
   if (now - last_tick_ < tick_period && placement_ != Placement::under_debugger) return;
   last_tick_ = now;
   for (HostMonitor* monitor : monitors) monitor->timeline().settle(current_time() - tick_period);
+  if (ledger_) {
+    std::vector<journal::StepOutput> steps;
+    for (HostMonitor* monitor : monitors) monitor->timeline().add_output_so_far(steps);
+    ledger_->keep(std::move(steps));
+  }
   run_.emit(Tick{});
   if (!reports_.is_due()) return;
   std::string activity;
@@ -185,18 +205,18 @@ Conclusion Controller::finish() {
       run_.mark_incomplete("The run stopped at --maximum-failed-tests " + std::to_string(*maximum) +
                            ".");
     }
+    if (ledger_) ledger_->close();
     run_.close();
     judge_run();
-    run_.emit(RunFinishing{});
+    run_.with_verdict_as_result([&] { run_.emit(RunFinishing{}); });
     judge_run();
-    journals_are_spent = reports_.finish();
+    run_.with_verdict_as_result([&] { journals_are_spent = reports_.finish(); });
     judge_run();
     run_.emit(RunFinished{});
   }
-  if (journals_are_spent) {
-    std::error_code ignored;
-    for (const auto& directory : host_directories_) std::filesystem::remove_all(directory, ignored);
-  }
+  if (ledger_) journals_are_spent ? ledger_->discard() : ledger_->flush();
+  std::error_code ignored;
+  for (const auto& directory : host_directories_) std::filesystem::remove_all(directory, ignored);
   return judge_run();
 }
 

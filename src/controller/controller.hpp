@@ -39,6 +39,8 @@ class Controller {
   [[nodiscard]] std::unique_ptr<HostMonitor> monitor(HostMonitor::Plan plan);
   /// Gives observers their tick, and refreshes the reports, if it is time.
   void keep_time(std::span<HostMonitor* const> monitors);
+  /// Puts what is new in the ledger, if the run has one.
+  void flush_ledger();
   /// Writes the reports and the summary.
   [[nodiscard]] Conclusion finish();
 
@@ -63,6 +65,7 @@ class Controller {
   ReportFiles reports_{run_};
   Plugins plugins_{run_, reports_};
   bool keeps_evidence_ = false;
+  std::unique_ptr<Ledger> ledger_;
   std::vector<std::filesystem::path> host_directories_;
   int host_count_ = 0;
   std::chrono::steady_clock::time_point last_tick_ = std::chrono::steady_clock::now();

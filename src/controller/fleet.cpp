@@ -31,7 +31,8 @@ RunningHost* Fleet::start(Launch launch) {
   host.monitor = controller_->monitor({.orders = orders,
                                        .directory = directory,
                                        .death_ends_run = launch.death_ends_run,
-                                       .hooks = std::move(launch.hooks)});
+                                       .hooks = std::move(launch.hooks),
+                                       .purpose = launch.purpose});
   host.number = host.monitor->number();
   if (forks) {
     host.process =
@@ -85,6 +86,7 @@ void Fleet::execute(RunningHost& host, const Orders& orders,
 }
 
 void Fleet::turn() {
+  controller_->flush_ledger();
   wait();
   const auto now = Clock::now();
   // A longer gap means that this process was stopped, and most likely its hosts too.

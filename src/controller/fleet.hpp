@@ -30,6 +30,7 @@ class Fleet {
     Timeline::Hooks hooks{};
     bool death_ends_run = true;
     std::optional<int> slot{};  ///< Set for a host that takes assignments.
+    journal::Purpose purpose{};
   };
   /// Lets the next `start` make a copy of this process.
   void allow_fork() { may_fork_ = true; }

@@ -28,6 +28,7 @@ void put_first(Result& result, std::string cause) {
 HostMonitor::HostMonitor(RunState& run, Console& console, const Plan& plan)
     : run_{&run},
       console_{&console},
+      ledger_{plan.ledger},
       journal_path_{plan.directory / journal::file_name},
       journal_is_kept_{!plan.directory.empty()},
       journal_{journal::Reader::create(
@@ -45,6 +46,7 @@ HostMonitor::HostMonitor(RunState& run, Console& console, const Plan& plan)
       death_ends_run_{plan.death_ends_run},
       takes_assignments_{!plan.orders.desk.empty()} {
   if (!journal_is_kept_) journal_path_ = os::path_of_descriptor(journal_.file().get());
+  if (ledger_ != nullptr) ledger_->add_host(number_, plan.purpose);
 }
 
 std::vector<CapturedStream> HostMonitor::open_streams(const Plan& plan) {
@@ -95,6 +97,10 @@ void HostMonitor::apply(const journal::Record& record) {
   }
 }
 
+void HostMonitor::note_reading(bool is_final) {
+  if (ledger_ != nullptr) ledger_->note_reading({number_, journal_.offset(), is_final});
+}
+
 HostMonitor::Progress HostMonitor::read_some() {
   constexpr std::size_t most_records = 20'000;
   Progress progress;
@@ -108,8 +114,10 @@ HostMonitor::Progress HostMonitor::read_some() {
   while (const auto record = journal_.next()) {
     apply(*record);
     progress.is_behind = ++progress.records == most_records;
-    if (progress.is_behind) return progress;
+    if (progress.is_behind) break;
   }
+  note_reading(false);
+  if (progress.is_behind) return progress;
   for (std::size_t index = 0; index < streams_.size(); ++index) {
     streams_[index].advance_to(received.at(index));
   }
@@ -119,6 +127,7 @@ HostMonitor::Progress HostMonitor::read_some() {
 
 void HostMonitor::read_all() {
   while (const auto record = journal_.next()) apply(*record);
+  note_reading(false);
   // Not to the end of the pipe: a process that the host left behind may never stop writing.
   for (CapturedStream& stream : streams_) stream.advance_to(stream.written());
 }
@@ -151,6 +160,7 @@ void HostMonitor::time_out(std::string cause) {
   Result result = timeline_.interrupt(Outcome::timed_out);
   put_first(result, std::move(cause));
   timeline_.add(timeline_.charge_to_lone_test(std::move(result)));
+  note_reading(true);
 }
 
 bool HostMonitor::ended_well(const Exit& exit) const {
@@ -175,7 +185,10 @@ bool HostMonitor::finish(int pid, const ExitStatus& status) {
   read_all();
   if (has_timed_out_) return false;
   const journal::Header header = journal_.header();
-  return judge({pid, status, header.ended_by_sanitizer != 0, header.notice.signal != 0});
+  const bool is_orderly =
+      judge({pid, status, header.ended_by_sanitizer != 0, header.notice.signal != 0});
+  note_reading(true);
+  return is_orderly;
 }
 
 bool HostMonitor::judge(const Exit& exit) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "controller/captured_stream.hpp"
+#include "controller/ledger.hpp"
 #include "controller/timeline.hpp"
 #include "host/host_state.hpp"
 #include "host/orders.hpp"
@@ -26,6 +27,8 @@ class HostMonitor {
     bool death_ends_run = true;
     bool fails_on_sanitizer_report = false;
     Timeline::Hooks hooks{};
+    journal::Purpose purpose{};
+    Ledger* ledger = nullptr;
   };
   HostMonitor(RunState& run, Console& console, const Plan& plan);
   HostMonitor(const HostMonitor&) = delete;
@@ -78,12 +81,14 @@ class HostMonitor {
     bool has_crashed = false;
   };
   void apply(const journal::Record& record);
+  void note_reading(bool is_final);
   bool judge(const Exit& exit);
   [[nodiscard]] bool ended_well(const Exit& exit) const;
   void blame(const Exit& exit);
 
   RunState* run_;
   Console* console_;
+  Ledger* ledger_;
   std::filesystem::path journal_path_;
   bool journal_is_kept_;
   journal::Reader journal_;

@@ -290,6 +290,21 @@ bool Timeline::step_has_output() const {
                              [](CapturedStream& stream) { return !stream.current().empty(); });
 }
 
+void Timeline::add_output_so_far(std::vector<journal::StepOutput>& steps) const {
+  if (ended_test_ && ended_test_->has_evidence()) {
+    const Evidence& ended = ended_test_->evidence();
+    steps.push_back({plan_.host,
+                     ended_test_->start,
+                     {run_->read(ended.standard_output), run_->read(ended.standard_error)}});
+  }
+  if (!step_has_output()) return;
+  auto& step = steps.emplace_back(
+      journal::StepOutput{plan_.host, is_starting() ? TimePoint{} : step_.start});
+  for (std::size_t index = 0; index < streams_.size(); ++index) {
+    step.streams.at(index) = Excerpt{streams_[index].current()}.take();
+  }
+}
+
 void Timeline::end() {
   add_ended_test();
   leave_step(current_time());

@@ -10,6 +10,7 @@
 
 #include "controller/captured_stream.hpp"
 #include "controller/failure_list.hpp"
+#include "journal/ledger_records.hpp"
 #include "journal/records.hpp"
 #include "state/run_state.hpp"
 
@@ -57,6 +58,8 @@ class Timeline {
   [[nodiscard]] bool has_failures() const { return has_failures_ || !failures_.empty(); }
   [[nodiscard]] bool step_has_failures() const { return !failures_.empty(); }
   [[nodiscard]] bool step_has_output() const;
+  /// Adds what has been printed by the steps that have no result yet.
+  void add_output_so_far(std::vector<journal::StepOutput>& steps) const;
   [[nodiscard]] std::optional<int> framework_exit_code() const { return framework_exit_code_; }
   [[nodiscard]] std::optional<int> announced_exit_code() const { return announced_exit_code_; }
 

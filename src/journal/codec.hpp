@@ -22,6 +22,12 @@ concept Scalar = std::is_integral_v<T> || std::is_enum_v<T>;
 template <class T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;
 
+/// Specialised for a type that cannot have a member `fields`.
+template <class T>
+struct Fields {
+  static void of(auto& self, auto& visit) { T::fields(self, visit); }
+};
+
 /// Walks values and hands their bytes to `Put`.
 template <class Put>
 class Encoder {
@@ -45,7 +51,7 @@ class Encoder {
       add(static_cast<std::uint32_t>(value.size()));
       for (const auto& item : value) add(item);
     } else {
-      T::fields(value, *this);
+      Fields<T>::of(value, *this);
     }
   }
 
@@ -103,7 +109,7 @@ class Decoder {
         take(value.emplace_back());
       }
     } else {
-      T::fields(value, *this);
+      Fields<T>::of(value, *this);
     }
   }
 

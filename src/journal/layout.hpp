@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "os/crash_notice.hpp"
@@ -52,5 +53,10 @@ inline constexpr std::size_t longest_text = 128U << 10U;
 
 /// Depends on the offset too, so that a record copied to another place does not count.
 [[nodiscard]] std::uint32_t checksum(std::string_view record, std::uint64_t offset) noexcept;
+
+/// The bytes before the first record.
+[[nodiscard]] std::string start_of_file(const std::array<char, 8>& magic);
+/// Adds a record with its envelope to `bytes`, which start at `offset` of their file.
+void append_record(std::string& bytes, std::uint64_t offset, std::string_view record);
 
 }  // namespace proctor::journal

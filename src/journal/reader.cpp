@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "journal/codec.hpp"
+#include "journal/ledger_records.hpp"
 
 namespace proctor::journal {
 namespace {
@@ -16,12 +17,12 @@ void store(const os::Fd& file, std::size_t offset, const T& value) {
   os::write_at(file.get(), {reinterpret_cast<const char*>(&value), sizeof value}, offset, name);
 }
 
-template <std::size_t... Kinds>
-std::optional<Record> decode(std::string_view bytes, std::index_sequence<Kinds...> /*kinds*/) {
+template <class Kind, std::size_t... Kinds>
+std::optional<Kind> decode(std::string_view bytes, std::index_sequence<Kinds...> /*kinds*/) {
   Decoder decoder{bytes};
   std::uint8_t kind = 0;
   decoder(kind);
-  std::optional<Record> record;
+  std::optional<Kind> record;
   ((kind == Kinds ? decoder(std::get<Kinds>(record.emplace(std::in_place_index<Kinds>))) : void()),
    ...);
   if (!decoder.is_sound()) record.reset();
@@ -35,27 +36,30 @@ Reader Reader::create(os::Fd file) {
   return Reader{std::move(file)};
 }
 
-std::optional<Record> Reader::next() {
-  if (auto record = parse()) return record;
+template <class Kind>
+std::optional<Kind> Reader::next() {
+  if (auto record = parse<Kind>()) return record;
   refill(std::clamp<std::size_t>(offset_, 4U << 10U, 64U << 10U));
-  if (auto record = parse()) return record;
+  if (auto record = parse<Kind>()) return record;
   if (wanted_ <= unread_.size()) return std::nullopt;
   refill(wanted_);
-  return parse();
+  return parse<Kind>();
 }
 
-std::optional<Record> Reader::parse() {
+template <class Kind>
+std::optional<Kind> Reader::parse() {
   Envelope envelope;
   if (unread_.size() >= sizeof envelope) std::memcpy(&envelope, unread_.data(), sizeof envelope);
   at_damage_ = envelope.size != 0;
   wanted_ = 0;
-  if (envelope.size == 0 || envelope.size > largest_record) return std::nullopt;
+  constexpr auto largest = std::same_as<Kind, Record> ? largest_record : largest_entry;
+  if (envelope.size == 0 || envelope.size > largest) return std::nullopt;
   wanted_ = space_for(envelope.size);
   if (wanted_ > unread_.size()) return std::nullopt;
 
   const std::string_view bytes = unread_.substr(sizeof envelope, envelope.size);
   if (checksum(bytes, offset_) != envelope.checksum) return std::nullopt;
-  auto record = decode(bytes, std::make_index_sequence<std::variant_size_v<Record>>{});
+  auto record = decode<Kind>(bytes, std::make_index_sequence<std::variant_size_v<Kind>>{});
   if (record) {
     at_damage_ = false;
     offset_ += wanted_;
@@ -63,6 +67,9 @@ std::optional<Record> Reader::parse() {
   }
   return record;
 }
+
+template std::optional<Record> Reader::next();
+template std::optional<Entry> Reader::next();
 
 void Reader::refill(std::size_t size) {
   if (buffer_.size() < size) buffer_.resize(size);

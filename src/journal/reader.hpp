@@ -20,7 +20,9 @@ class Reader {
   explicit Reader(os::Fd file) : file_{std::move(file)} {}
 
   /// The next record, or nothing if no whole one is there yet. Its views last until the next call.
-  [[nodiscard]] std::optional<Record> next();
+  /// `Kind` is `Entry` for a ledger.
+  template <class Kind = Record>
+  [[nodiscard]] std::optional<Kind> next();
   /// Whether `next` last stopped at bytes that are no record. While the host lives, they may be a
   /// record that is being written.
   [[nodiscard]] bool is_at_damage() const { return at_damage_; }
@@ -36,7 +38,8 @@ class Reader {
   [[nodiscard]] const os::Fd& file() const { return file_; }
 
  private:
-  [[nodiscard]] std::optional<Record> parse();
+  template <class Kind>
+  [[nodiscard]] std::optional<Kind> parse();
   void refill(std::size_t size);
 
   os::Fd file_;

@@ -20,6 +20,12 @@ Fd open_file(const std::filesystem::path& path, int flags, unsigned mode, std::s
   return file;
 }
 
+bool lock_file(int fd, int command) {
+  struct flock whole {};
+  whole.l_type = F_WRLCK;
+  return ::fcntl(fd, command, &whole) == 0;
+}
+
 }  // namespace
 
 void throw_errno(std::string_view action, std::string_view object) {
@@ -137,6 +143,17 @@ void write_all(int fd, std::string_view bytes, std::string_view name) {
 void discard_range(int fd, std::uint64_t offset, std::uint64_t size) noexcept {
   ::fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
               static_cast<off_t>(size));
+}
+
+void wait_for_lock(int fd) noexcept {
+  while (!lock_file(fd, F_SETLKW) && errno == EINTR) {
+  }
+}
+
+bool try_lock(int fd, std::string_view name) {
+  if (lock_file(fd, F_SETLK)) return true;
+  if (errno != EAGAIN && errno != EACCES) throw_errno("lock", name);
+  return false;
 }
 
 Fd duplicate_high(int fd) noexcept {

@@ -60,6 +60,14 @@ void write_all(int fd, std::string_view bytes, std::string_view name);
 /// Gives back the storage of a range, where the file system can.
 void discard_range(int fd, std::uint64_t offset, std::uint64_t size) noexcept;
 
+// A lock on a whole file. It is the process's own: forked copies lack it, and it ends with the
+// process or when that closes any descriptor of the file.
+
+/// Does nothing where the file system has no locks.
+void wait_for_lock(int fd) noexcept;
+/// Returns false if another process has the lock.
+[[nodiscard]] bool try_lock(int fd, std::string_view name);
+
 /// A copy with a high number, out of the way of tests that expect or close the low ones.
 [[nodiscard]] Fd duplicate_high(int fd) noexcept;
 

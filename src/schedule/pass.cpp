@@ -55,7 +55,8 @@ void Pass::start_worker() {
           .finished = [this, &worker](Result ended) { on_finished(worker, std::move(ended)); },
           .phase_passed = plan_.phase_passed},
       .death_ends_run = !plan_.goes_on_after_crash,
-      .slot = slot};
+      .slot = slot,
+      .purpose = plan_.purpose};
   launch.orders.offers_tests = worker.offers;
   worker.host = fleet_->start(std::move(launch));
 }

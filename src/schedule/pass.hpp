@@ -21,6 +21,7 @@ class Pass {
     bool goes_on_after_crash = true;
     /// The limits on failures apply.
     bool is_first_attempt = true;
+    journal::Purpose purpose{};
     bool adds_to_plan = true;
     bool is_arranged = false;              ///< The policies choose and order its tests.
     std::optional<Isolation> isolation{};  ///< Overrides the settings.

@@ -176,6 +176,7 @@ std::vector<Test> Supervisor::list() {
   std::vector<Test> tests;
   Pass::Plan plan = usual_plan(controller_->orders());
   plan.goes_on_after_crash = false;
+  plan.purpose = journal::Purpose::trials;
   plan.rounds = 0;
   plan.offered = [&](const Test& test) { tests.push_back(test); };
   Pass{*controller_, fleet_, std::move(plan)}.run();
@@ -192,6 +193,7 @@ void Supervisor::try_out(const Trial& trial, const std::function<void(Result)>& 
   Pass::Plan plan = usual_plan(orders_for(trial.uids));
   plan.goes_on_after_crash = true;
   plan.is_first_attempt = plan.adds_to_plan = false;
+  plan.purpose = journal::Purpose::trials;
   plan.rounds = trial.rounds;
   plan.time = trial.time;
   plan.take = [&](Result result) {

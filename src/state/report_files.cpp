@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::string_view unfinished =
     "This report was written while the run was in progress. If the run is over, it was killed";
+constexpr const char* remedy =
+    ". `proctor recover DIR`, given the results directory, completes it.";
 
 }  // namespace
 
@@ -22,13 +24,20 @@ void ReportFiles::add(std::filesystem::path path, Report& report, std::string_vi
   run_->require(Need::output);
 }
 
+std::vector<journal::ReportRequested> ReportFiles::requested() const {
+  std::vector<journal::ReportRequested> reports;
+  reports.reserve(files_.size());
+  for (const File& file : files_) reports.push_back({std::string{file.producer}, file.path});
+  return reports;
+}
+
 void ReportFiles::write(const File& file) const {
   replace_file(file.path, [&](Output& output) { file.report->write(*run_, output); });
 }
 
 void ReportFiles::begin() {
   if (files_.empty()) return;
-  run_->as_if_killed(std::string{unfinished} + ".", [&] {
+  run_->as_if_killed(std::string{unfinished} + remedy, [&] {
     for (File& file : files_) {
       std::error_code ignored;
       file.existed = std::filesystem::exists(file.path, ignored);
@@ -50,7 +59,7 @@ void ReportFiles::refresh_if_due(const std::string& activity) {
   if (!is_due() || (total == last_total_ && activity == last_activity_)) return;
   last_total_ = total;
   last_activity_ = activity;
-  refresh(std::string{unfinished} + " during or after " + activity + ".");
+  refresh(std::string{unfinished} + " during or after " + activity + remedy);
 }
 
 void ReportFiles::refresh(const std::string& reason) {

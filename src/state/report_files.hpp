@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "journal/ledger_records.hpp"
 #include "state/run_state.hpp"
 
 namespace proctor {
@@ -18,6 +19,7 @@ class ReportFiles {
   /// `producer` names the extension.
   void add(std::filesystem::path path, Report& report, std::string_view producer);
   [[nodiscard]] bool empty() const { return files_.empty(); }
+  [[nodiscard]] std::vector<journal::ReportRequested> requested() const;
 
   /// Replaces an earlier run's reports with incomplete ones. Throws if that fails.
   void begin();

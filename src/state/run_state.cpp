@@ -9,6 +9,26 @@
 #include "state/judgement.hpp"
 
 namespace proctor {
+namespace {
+
+constexpr std::string_view incomplete_run = "Incomplete run";
+
+/// For a run without a failed result.
+std::string cause_of_failure(const RunFacts& facts, ExitCode code) {
+  if (code == ExitCode::no_tests) return "No test ran. ";
+  if (code == ExitCode::too_few_tests)
+    return "Fewer tests ran than --minimum-expected-tests asks. ";
+  if (code == ExitCode::tests_failed && facts.counts.flaky > 0) {
+    return "A test is flaky, which --fail-on-flaky forbids. ";
+  }
+  std::string errors;
+  for (const Note& note : facts.notes) {
+    if (note.severity == Severity::error) errors += note.text + "\n";
+  }
+  return errors;
+}
+
+}  // namespace
 
 TimePoint current_time() { return std::chrono::system_clock::now(); }
 
@@ -181,12 +201,12 @@ Test RunState::phase(std::string_view suite, std::string_view name) {
   return test;
 }
 
-Result RunState::incomplete_result(Outcome outcome) {
+Result RunState::own_result(std::string_view name, Outcome outcome, std::string message) {
   Result result;
-  result.test = phase({}, "Incomplete run");
+  result.test = phase({}, name);
   result.outcome = outcome;
   result.start = current_time();
-  result.edit_evidence().failures.push_back({.message = facts_.incomplete});
+  result.edit_evidence().failures.push_back({.message = std::move(message)});
   return result;
 }
 
@@ -196,14 +216,15 @@ void RunState::close() {
   if (counts.not_run() > 0) mark_incomplete("The framework stopped before its last test.");
   // Readers count failed results and ignore what a report says about the run.
   if (!facts_.incomplete.empty() && counts.failed == counts.excused) {
-    add_result(
-        incomplete_result(troubles_.cancellation.empty() ? Outcome::errored : Outcome::cancelled));
+    const Outcome outcome = troubles_.cancellation.empty() ? Outcome::errored : Outcome::cancelled;
+    add_result(own_result(incomplete_run, outcome, facts_.incomplete));
   }
   facts_.output_outside_tests = texts_.add(outside_tests_.take());
   facts_.finish = current_time();
 }
 
-void RunState::as_if_killed(const std::string& reason, const std::function<void()>& use) {
+void RunState::with_failure(Result failure, const std::string& incomplete,
+                            const std::function<void()>& use) {
   struct Undo {
     RunFacts& facts;
     std::string incomplete;
@@ -213,12 +234,28 @@ void RunState::as_if_killed(const std::string& reason, const std::function<void(
       --facts.counts.failed;
     }
   };
-  std::string real_reason = std::exchange(facts_.incomplete, reason);
-  facts_.results.push_back(incomplete_result(Outcome::errored));
+  facts_.results.push_back(std::move(failure));
   ++facts_.counts.failed;
-  facts_.finish = current_time();
-  const Undo undo{facts_, std::move(real_reason)};
+  const Undo undo{facts_, facts_.incomplete};
+  facts_.incomplete = incomplete;
   use();
+}
+
+void RunState::as_if_killed(const std::string& reason, const std::function<void()>& use) {
+  Result failure = own_result(incomplete_run, Outcome::errored, reason);
+  facts_.finish = failure.start;
+  with_failure(std::move(failure), reason, use);
+}
+
+void RunState::with_verdict_as_result(const std::function<void()>& use) {
+  const Verdict verdict = facts_.verdict.value_or(Verdict{});
+  if (verdict.exit_status == 0 || facts_.counts.failed > facts_.counts.excused) return use();
+  Result failure =
+      own_result("Failed run", Outcome::failed,
+                 cause_of_failure(facts_, verdict.code) + "The run ended with exit code " +
+                     std::to_string(verdict.exit_status) + ".");
+  failure.start = facts_.finish;
+  with_failure(std::move(failure), facts_.incomplete, use);
 }
 
 std::string_view RunState::intern(std::string_view text) { return *interned_.emplace(text).first; }

@@ -73,6 +73,7 @@ class RunState final : public Run {
   /// Passes the results that are there already to the policies and observers, as if each were new.
   void replay_results();
   void add_output_outside_tests(std::string_view text) { outside_tests_.append(text); }
+  [[nodiscard]] std::string output_outside_tests() const { return Excerpt{outside_tests_}.take(); }
   void add_report(Artifact report) { facts_.reports.push_back(std::move(report)); }
   /// The first reason stands.
   void mark_incomplete(std::string reason);
@@ -88,6 +89,9 @@ class RunState final : public Run {
   void set_verdict(Verdict verdict) { facts_.verdict = verdict; }
   /// Calls `use` while the facts show what a reader must see if every process died right now.
   void as_if_killed(const std::string& reason, const std::function<void()>& use);
+  /// Calls `use` while a run that ends with an error has a failed result, as readers of reports
+  /// need.
+  void with_verdict_as_result(const std::function<void()>& use);
 
   [[nodiscard]] std::string_view intern(std::string_view text);
   [[nodiscard]] TextStore& texts() { return texts_; }
@@ -108,7 +112,9 @@ class RunState final : public Run {
   void list_slow_results();
   /// `step` is 1 to add the result to the counts, or -1 to take it out.
   void count(const Result& result, int step);
-  [[nodiscard]] Result incomplete_result(Outcome outcome);
+  [[nodiscard]] Result own_result(std::string_view name, Outcome outcome, std::string message);
+  void with_failure(Result failure, const std::string& incomplete,
+                    const std::function<void()>& use);
 
   RunFacts facts_;
   Troubles troubles_;

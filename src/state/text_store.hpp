@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <proctor/result.hpp>
 #include <string>
 #include <string_view>
@@ -10,10 +9,17 @@
 
 namespace proctor {
 
-/// Holds the tests' output, in an unnamed file once there is more than a little of it.
+/// Holds the tests' output, in the run's ledger if it has one, and otherwise in an unnamed file
+/// once there is more than a little of it.
 class TextStore {
  public:
-  void spill_into(std::filesystem::path directory) { directory_ = std::move(directory); }
+  /// Starts a ledger in the empty `file`, where each text becomes an entry. Call before `add`.
+  void keep_in_ledger(os::Fd file);
+  void add_entry(std::string_view entry);
+  /// Writes all entries to the ledger.
+  void flush();
+  /// Serves the texts in the first `size` bytes of an earlier run's ledger. Call before `add`.
+  void adopt(os::Fd ledger, std::uint64_t size);
 
   [[nodiscard]] StoredText add(std::string_view text);
   [[nodiscard]] std::string read(StoredText text) const;
@@ -21,11 +27,11 @@ class TextStore {
  private:
   void spill();
 
-  std::filesystem::path directory_;
   os::Fd file_;
   std::uint64_t spilled_ = 0;
   std::string recent_;
   bool can_spill_ = true;
+  bool is_ledger_ = false;
 };
 
 }  // namespace proctor

@@ -36,8 +36,8 @@ void write_json(Output& output, const Test& test) {
 
 bool is_whole(const RunFacts& facts) {
   const ExitCode code = facts.verdict ? facts.verdict->code : ExitCode::failure;
-  return facts.incomplete.empty() && facts.counts.failed == 0 &&
-         (code == ExitCode::success || code == ExitCode::no_tests);
+  return facts.incomplete.empty() &&
+         (code == ExitCode::no_tests || (code == ExitCode::success && facts.counts.failed == 0));
 }
 
 class ListReporter final : public Observer {

@@ -1,6 +1,7 @@
 // Proctor's own reports, read back.
 
 #include "cli/merging.hpp"
+#include "support/readers.hpp"
 
 namespace cli {
 namespace {
@@ -72,6 +73,32 @@ TEST_F(OwnReports, AMissingShardIsAFailedResult) {
   write("in/2.json", shard("2"));
   EXPECT_EQ(merge({"in"}).outcome, "Completed");
   EXPECT_THAT(last_.out, HasSubstr("Passed: 3 total"));
+}
+
+TEST_F(OwnReports, RealShardsMergeAsCompleteOnlyIfAllAreThere) {
+  // The last of four shards of three tests is empty.
+  for (const std::string index : {"1", "2", "3", "4"})
+    run("dying", index, {"--shard", index + "/4"});
+  for (const std::string ending : readable_endings) {
+    SCOPED_TRACE(ending);
+    const Arguments all{"1/r" + ending, "2/r" + ending, "3/r" + ending, "4/r" + ending};
+    const Trx whole = merge(all);
+    EXPECT_EQ(whole.outcome, "Completed");
+    EXPECT_THAT(whole.names(), testing::UnorderedElementsAre("Dying.A", "Dying.B", "Dying.C"));
+    for (const int missing : {2, 4}) {
+      Arguments rest = all;
+      rest.erase(rest.begin() + missing - 1);
+      rest.insert(rest.end(), {"-o", "out/all.xml", "-o", "out/all.json", "-o", "out/all.html"});
+      EXPECT_THAT(merge(rest).names_with("Failed"), ElementsAre("dying.Missing shards"));
+      EXPECT_THAT(last_.out, HasSubstr("Incomplete: "));
+      for (const char* output : {"out/all.trx", "out/all.xml", "out/all.json", "out/all.html"}) {
+        EXPECT_THAT(read(output),
+                    HasSubstr("No report was found for shard " + std::to_string(missing) + "/4"));
+      }
+      EXPECT_THAT(support::xpath(path("out/all.xml"), "//failure | //error"), testing::SizeIs(1));
+      EXPECT_THAT(support::jq(path("out/all.json"), ".results.summary.failed"), ElementsAre("1"));
+    }
+  }
 }
 
 TEST_F(OwnReports, AttemptsAndTheirFilesSurviveEachFormatAndAMove) {

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "support/crowd.hpp"
 #include "support/readers.hpp"
 #include "support/trx.hpp"
 
@@ -82,6 +83,35 @@ TEST(Attachments, OfOneNameFromManyThreadsStayApart) {
   const Texts contents = attached_to(run_attaching("Attach.FromThreads"), "Attach", "FromThreads");
   for (const char* label : {"one", "two", "three", "four"}) {
     EXPECT_EQ(std::ranges::count(contents, label), 25) << label;
+  }
+}
+
+TEST(Attachments, OfOneNameFromManyProcessesStayWithTheirTests) {
+  // Tests that meet can end only if they run at the same time.
+  const std::pair<const char*, support::Arguments> modes[] = {
+      {"meet_with_evidence", {"--parallel=3"}},
+      {"evidence", {"--isolation=test"}},
+      {"meet_with_evidence", {"--parallel=3", "--isolation=test"}}};
+  for (const auto& [action, arguments] : modes) {
+    SCOPED_TRACE(testing::PrintToString(arguments));
+    const auto run = support::crowd(support::tests_of("S", 6, action)).run(with_reports(arguments));
+    EXPECT_EQ(run.exit_code, 0) << run;
+    EXPECT_GT(distinct(logged(*run.scratch, "start"), &support::LoggedStep::pid).size(), 1U);
+    const auto report = run.results() / "r.json";
+    const Texts uids = jq(report, ".results.tests[].name");
+    EXPECT_THAT(uids, testing::SizeIs(6));
+    EXPECT_EQ(contents_of("", jq(report, ".results.tests[].attachments[].path")), uids);
+    EXPECT_THAT(jq(report, ".results.tests[].attachments[].name"), testing::Each("same.txt"));
+    const auto in_junit = xpath(run.results() / "r.xml",
+                                "//testcase[@name='T4']//*[@name='proctor.attachment']/@value");
+    EXPECT_THAT(contents_of(run.results(), in_junit), ElementsAre("S.T4"));
+    Texts beside_trx;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator{run.results()}) {
+      if (entry.is_regular_file() && entry.path().string().find("/In/") != std::string::npos) {
+        beside_trx.push_back(support::read_file(entry));
+      }
+    }
+    EXPECT_THAT(beside_trx, testing::UnorderedElementsAreArray(uids));
   }
 }
 

@@ -84,10 +84,50 @@ TEST(AllFormats, StayValidWhateverTheBytes) {
   support::expect_valid_reports(run.results());
 }
 
-TEST(AllFormats, AreValidWithoutAnyTest) {
-  const auto run = Program{"dying"}.run(with_reports({"--gtest_filter=None"}));
-  EXPECT_THAT(xpath(run.results() / "r.xml", "//property[@name='proctor.exit-code']/@value"),
-              ElementsAre("8"));
+TEST(AllFormats, ReadAsFailedWhenNoTestRan) {
+  const auto run = Program{"dying"}.run(
+      with_reports({"--gtest_filter=None", "--report-html", "--gtest_output=xml:g.xml"}));
+  EXPECT_EQ(run.exit_code, 8) << run;
+  EXPECT_THAT(run.out, AllOf(HasSubstr("Zero tests ran"), HasSubstr("total: 0")));
+  EXPECT_THAT(xpath(run.results() / "r.xml", "//testcase[@name='Failed run']/failure"),
+              ElementsAre("No test ran. The run ended with exit code 8."));
+  EXPECT_THAT(xpath(*run.scratch / "g.xml", "//failure"), ElementsAre(HasSubstr("No test ran.")));
+  EXPECT_THAT(support::read_file(support::only_file_in(run.results(), ".html")),
+              AllOf(HasSubstr("<h1>Failed</h1>"), HasSubstr("No test ran. The run ended")));
+  expect_agreement(run, {.failed = 1}, "");
+}
+
+TEST(AllFormats, ReadAsFailedWhenTooFewTestsRan) {
+  const auto run = Program{"dying"}.run(with_reports({"--minimum-expected-tests=4"}));
+  EXPECT_EQ(run.exit_code, 9) << run;
+  EXPECT_THAT(support::Trx{run}.at("dying.Failed run").message,
+              HasSubstr("--minimum-expected-tests"));
+  expect_agreement(run, {.passed = 3, .failed = 1}, "");
+}
+
+TEST(AllFormats, HoldAFailedResultJustWhenTheProcessFails) {
+  const std::pair<support::Arguments, int> launches[] = {
+      {{"--gtest_filter=None", "--ignore-exit-code=8"}, 0},
+      {{"--gtest_filter=None", "--ignore-exit-code=9"}, 8},
+      {{"--minimum-expected-tests=4", "--ignore-exit-code=9"}, 0},
+      {{"--shard=9/9"}, 0},
+      {{"--gtest_filter=None", "--dialect=framework"}, 0},
+      {{"--minimum-expected-tests=4", "--dialect=framework"}, 1}};
+  for (const auto& [arguments, exit_code] : launches) {
+    SCOPED_TRACE(testing::PrintToString(arguments));
+    const auto run = Program{"dying"}.run(with_reports(arguments));
+    EXPECT_EQ(run.exit_code, exit_code) << run;
+    const std::size_t failed = exit_code == 0 ? 0 : 1;
+    EXPECT_EQ(support::Trx{run}.names_with("Failed").size(), failed);
+    EXPECT_EQ(xpath(run.results() / "r.xml", "//failure | //error").size(), failed);
+    EXPECT_THAT(jq(run.results() / "r.json", ".results.summary.failed"),
+                ElementsAre(std::to_string(failed)));
+  }
+}
+
+TEST(AllFormats, AreValidWithoutAnyResult) {
+  const auto run =
+      Program{"dying"}.run(with_reports({"--gtest_filter=None", "--ignore-exit-code=8"}));
   support::expect_valid_reports(run.results());
 }
 

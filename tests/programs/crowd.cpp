@@ -4,11 +4,14 @@
 // step appends to the file `log`.
 #include <fcntl.h>
 #include <gmock/gmock.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <climits>
 #include <csignal>
+#include <fstream>
 #include <map>
+#include <proctor/attach.hpp>
 #include <sstream>
 #include <thread>
 
@@ -55,6 +58,17 @@ void meet(const std::string& /*uid*/) {
   while (::access("second_to_meet", F_OK) != 0) ::usleep(200);
 }
 
+/// Prints, records and attaches its uid. Every test's file has the same name.
+void leave_evidence(const std::string& uid) {
+  std::printf("%s printed\n", uid.c_str());
+  testing::Test::RecordProperty("Key", uid);
+  const std::string folder = std::to_string(::getpid());
+  ::mkdir(folder.c_str(), 0700);
+  const std::string path = folder + "/same.txt";
+  std::ofstream{path} << uid;
+  proctor::attach(path);
+}
+
 struct Mock {
   MOCK_METHOD(void, call, ());
 };
@@ -78,6 +92,7 @@ const std::map<std::string, void (*)(Uid)> actions{
     {"fail", [](Uid uid) { FAIL() << uid; }},
     {"skip", [](Uid) { GTEST_SKIP(); }},
     {"crash", [](Uid) { std::abort(); }},
+    {"kill", [](Uid) { std::raise(SIGKILL); }},
     {"exit", [](Uid) { std::exit(0); }},
     {"hang", [](Uid) { wait_for_ever(); }},
     {"nap", [](Uid) { ::usleep(20'000); }},
@@ -85,6 +100,23 @@ const std::map<std::string, void (*)(Uid)> actions{
     {"stop", [](Uid) { std::raise(SIGSTOP); }},
     {"meet", meet},
     {"print", [](Uid uid) { std::printf("%s 1\n%s 2\n", uid.c_str(), uid.c_str()); }},
+    {"evidence", leave_evidence},
+    {"meet_with_evidence",
+     [](Uid uid) {
+       meet(uid);
+       leave_evidence(uid);
+     }},
+    {"hang_with_evidence",
+     [](Uid uid) {
+       leave_evidence(uid);
+       note("hang", uid);
+       wait_for_ever();
+     }},
+    {"fail_then_hang",
+     [](Uid uid) {
+       ASSERT_FALSE(is_first_time(uid));
+       actions.at("hang_with_evidence")(uid);
+     }},
     {"pollute", [](Uid) { ++state; }},
     {"need_clean", [](Uid) { EXPECT_EQ(state, 0); }},
     {"need_clean_of_two", [](Uid) { EXPECT_LT(state, 2); }},

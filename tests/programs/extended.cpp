@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <proctor/extension.hpp>
 #include <proctor/output.hpp>
 
@@ -83,6 +84,7 @@ PROCTOR_EXTENSION(own, extension);
 TEST(Own, Passes) { std::printf("wrapped: %s", variable("WRAPPED").data()); }
 
 TEST(Own, Fails) {
+  if (variable("CRASH") == "kill") std::raise(SIGKILL);
   if (!variable("CRASH").empty()) std::abort();
   FAIL();
 }

@@ -26,6 +26,7 @@
  * @property {string} version
  * @property {number} [start] Since the Unix epoch.
  * @property {number} [duration]
+ * @property {string} [runId]
  * @property {string} [machine]
  * @property {string} [user]
  * @property {string} [configuration]

@@ -99,6 +99,7 @@ export function runView({ data, tests }) {
       ['Exit code', `${data.exitCode ?? 'none yet'}`],
       ['Configuration', data.configuration],
       ['Shard', data.shard],
+      ['Run id', data.runId],
       ['Machine', data.machine],
       ['User', data.user],
       [executables.length === 1 ? 'Executable' : 'Executables', make('div', '', executables)],

@@ -12,6 +12,7 @@ ExitCode run(int argc, char** argv) {
   app.set_version_flag("--version", "Proctor " PROCTOR_VERSION);
   add_merge_command(app);
   add_history_command(app);
+  add_recover_command(app);
   app.require_subcommand(0, 1);
   try {
     app.parse(argc, argv);
