@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdio>
+#include <span>
 
 #include "settings/spelling.hpp"
 #include "terminal/inert_text.hpp"
@@ -52,6 +53,12 @@ std::string counted(std::size_t count, std::string_view noun) {
 void print_line(std::string_view text) { print_to(stdout, "", text); }
 void print_warning(std::string_view text) { print_to(stderr, "warning: ", text); }
 void print_error(std::string_view text) { print_to(stderr, "error: ", text); }
+
+void print_problems(const std::vector<Note>& notes, std::size_t first) {
+  for (const Note& note : std::span{notes}.subspan(first)) {
+    if (note.severity != Severity::information) print_warning(note.text);
+  }
+}
 
 void print_verdict(const RunFacts& facts) {
   const Counts& counts = facts.counts;

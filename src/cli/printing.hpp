@@ -16,6 +16,8 @@ void print_line(std::string_view text);
 void print_warning(std::string_view text);
 void print_error(std::string_view text);
 
+/// The warnings and errors among `notes`, from `first` on.
+void print_problems(const std::vector<Note>& notes, std::size_t first);
 /// The first failures, the verdict with its counts, and the reports that were written.
 void print_verdict(const RunFacts& facts);
 

@@ -4,7 +4,6 @@
 
 #include <map>
 #include <proctor/guid.hpp>
-#include <span>
 
 #include "cli/history/import.hpp"
 #include "cli/merge/attachments.hpp"
@@ -31,12 +30,6 @@ void print_others(const Paths& others) {
     print_line("Not a run's report, so not merged: " + others[index].string());
   }
   if (others.size() > most) print_line(fmt::format("and {} more", others.size() - most));
-}
-
-void print_problems(const std::vector<Note>& notes, std::size_t first) {
-  for (const Note& note : std::span{notes}.subspan(first)) {
-    if (note.severity != Severity::information) print_warning(note.text);
-  }
 }
 
 void warn_of_earlier_merges(const std::vector<Input>& runs, RunState& run) {
