@@ -114,8 +114,7 @@ TEST_F(StoredRun, TakesNoAttachmentFromOutsideItsDirectory) {
 
 TEST_F(StoredRun, IsKeptUntilItsReportsAreWritten) {
   create_directories(results_ / "r.json");
-  const std::string id = "RUN_ID";
-  create_directories(results_ / ("r_recovered-" + id + ".json"));
+  create_directories(results_ / "r_recovered-2f2aa1ac.json");
   EXPECT_EQ(recover(results_).exit_code, 1);
   EXPECT_TRUE(exists(folder_ / "ledger"));
 }
