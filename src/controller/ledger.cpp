@@ -65,6 +65,9 @@ void Ledger::on(const Event& event, Run& /*run*/) {
       host->second.purpose == journal::Purpose::first_attempts) {
     return;  // Its journal says it all.
   }
+  if (added->is_replacement && !result.was_retried()) {
+    add(journal::entry<journal::ResultSuperseded>(result.test.uid));
+  }
   for (const Result& attempt : result.evidence().earlier_attempts) {
     add(journal::entry<journal::ResultConcluded>(attempt, false));
   }

@@ -112,9 +112,15 @@ struct OutputSoFar {
   }
 };
 
+/// The next result takes the place of one that had not failed, and so is not among its attempts.
+struct ResultSuperseded {
+  std::string_view uid;
+  static void fields(auto& self, auto& visit) { visit(self.uid); }
+};
+
 /// An entry's kind is its position here, so new kinds go last.
 using Entry = std::variant<RunOpened, TextKept, HostPurposed, ResultConcluded, JournalRead,
-                           NoteKept, ArtifactKept, StandingChanged, OutputSoFar>;
+                           NoteKept, ArtifactKept, StandingChanged, OutputSoFar, ResultSuperseded>;
 
 template <class T>
 inline constexpr auto entry_kind = []<class... Kinds>(std::variant<Kinds...>* /*entry*/) {

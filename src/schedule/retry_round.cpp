@@ -52,6 +52,7 @@ void RetryRound::direct(Pass::Plan& plan, const std::vector<std::size_t>& places
     own.push_back(place);
   }
   plan.adds_to_plan = false;
+  plan.purpose = journal::Purpose::retries;
   plan.rounds = 1;
   plan.runs_of = [this](const std::string& uid, std::size_t /*rounds*/) {
     return awaited_[uid].size();
@@ -80,11 +81,7 @@ void RetryRound::take_test(Result result) {
   }
   const std::size_t place = places.front();
   places.pop_front();
-  // A skip proves nothing, and a second pass is no news.
-  if (result.outcome == Outcome::skipped ||
-      (result.outcome == Outcome::passed && at(place).outcome == Outcome::passed)) {
-    return run_->emit(ResultSetAside{result});
-  }
+  if (!is_telling_retry(at(place), result)) return run_->emit(ResultSetAside{result});
   run_->add_attempt(place, std::move(result));
 }
 

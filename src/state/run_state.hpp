@@ -37,6 +37,13 @@ struct Troubles {
 
 [[nodiscard]] TimePoint current_time();
 
+/// Whether `attempt` takes the place of `earlier`. A skip proves nothing, and a second pass is no
+/// news.
+[[nodiscard]] inline bool is_telling_retry(const Result& earlier, const Result& attempt) {
+  return attempt.outcome != Outcome::skipped &&
+         (attempt.outcome != Outcome::passed || earlier.outcome != Outcome::passed);
+}
+
 /// The one state from which every report and the exit code derive.
 class RunState final : public Run {
  public:

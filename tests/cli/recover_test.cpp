@@ -120,6 +120,38 @@ TEST(Recovery, JudgesForkedCopiesWithoutTheLedgersHelp) {
   EXPECT_THAT(trx.at("S.Crashes").message, HasSubstr("SIGABRT"));
 }
 
+TEST(Recovery, KeepsAttemptsAndFailsARunningRetry) {
+  const auto run =
+      killed_in({"S.Hangs"},
+                crowd("S.Plain= S.Flaky=fail_once S.Skips=fail_then_skip S.Hangs=fail_then_hang"),
+                with_reports({"--retry-failed-tests=2"}));
+  const Trx trx = recovered(run.results());
+  EXPECT_THAT(
+      support::jq(run.results() / "r.json",
+                  R"(.results.tests[] | [.name, .retryAttempts[]?.status, .status] | join(" "))"),
+      ElementsAre("S.Plain passed", "S.Flaky failed passed", "S.Skips failed",
+                  "S.Hangs failed failed"));
+  EXPECT_THAT(trx.at("S.Hangs").message, HasSubstr("killed in S.Hangs"));
+}
+
+TEST(Recovery, CountsOnceATestThatARetryRanAfterItWasSkipped) {
+  auto program = crowd("Fixture.Passes= Fixture.Hangs=hang_with_evidence");
+  const auto run = killed_in({"Fixture.Hangs"}, program.env("ENVIRONMENT", "fail_fatally_once"),
+                             with_reports({"--retry-failed-tests=1"}));
+  const Trx trx = recovered(run.results());
+  EXPECT_THAT(trx.names_with("Passed"), ElementsAre("Fixture.Passes"));
+  EXPECT_THAT(trx.names(), UnorderedElementsAre("crowd.Global environment set-up", "Fixture.Passes",
+                                                "Fixture.Hangs"));
+}
+
+TEST(Recovery, NamesADriversTrialsWithoutCountingThem) {
+  const auto run = killed_in({"S.Hangs"}, crowd("S.Plain= S.Hangs=fail_then_hang"),
+                             with_reports({"--stress=5", "--parallel=1"}));
+  const Trx trx = recovered(run.results());
+  EXPECT_THAT(trx.names(), ElementsAre("S.Hangs"));
+  EXPECT_THAT(trx.notes, HasSubstr("not results: 3.\nS.Hangs failed in 1."));
+}
+
 TEST(Recovery, CompletesARunThatWasKilledInProcess) {
   const auto run =
       crowd("S.Rich=evidence S.Next= S.Crashes=kill").run(with_reports({"--in-process"}));

@@ -117,6 +117,7 @@ const std::map<std::string, void (*)(Uid)> actions{
        ASSERT_FALSE(is_first_time(uid));
        actions.at("hang_with_evidence")(uid);
      }},
+    {"fail_fatally_once", [](Uid uid) { ASSERT_FALSE(is_first_time(uid)); }},
     {"pollute", [](Uid) { ++state; }},
     {"need_clean", [](Uid) { EXPECT_EQ(state, 0); }},
     {"need_clean_of_two", [](Uid) { EXPECT_LT(state, 2); }},

@@ -77,7 +77,14 @@ class Rebuilding {
       facts_.finish = std::max(facts_.finish, end_of(result));
     }
     std::ranges::stable_sort(remains_.results, {}, first_end_of);
-    for (Result& result : remains_.results) run_.add_result(std::move(result));
+    for (Result& result : remains_.results) {
+      const auto superseded = remains_.superseded.find(result.test.uid);
+      if (superseded == remains_.superseded.end() || is_failure(result.outcome)) {
+        run_.add_result(std::move(result));
+      } else {
+        remains_.superseded.erase(superseded);
+      }
+    }
     std::ranges::stable_sort(retries_, {}, end_of);
     for (Result& attempt : retries_) add_retry(std::move(attempt));
     for (auto& [step, purpose] : running_) {
@@ -94,19 +101,19 @@ class Rebuilding {
   }
 
   void add_retry(Result attempt) {
-    // A skip proves nothing, so the failure stands.
-    if (attempt.outcome == Outcome::skipped) return;
-    // A repeated test may have failed more than once, and each failure has its turn.
-    std::optional<std::size_t> place;
-    const auto attempts_at = [&](std::size_t index) {
-      return facts_.results[index].evidence().earlier_attempts.size();
-    };
-    for (std::size_t index = 0; index < facts_.results.size(); ++index) {
+    // A repeated test has several results, and each has its turn, the failures first.
+    const auto turn_of = [&](std::size_t index) {
       const Result& result = facts_.results[index];
-      if (!is_failure(result.outcome) || result.test.uid != attempt.test.uid) continue;
-      if (!place || attempts_at(index) < attempts_at(*place)) place = index;
+      return std::pair{!is_failure(result.outcome), result.evidence().earlier_attempts.size()};
+    };
+    std::optional<std::size_t> place;
+    for (std::size_t index = 0; index < facts_.results.size(); ++index) {
+      if (facts_.results[index].test.uid != attempt.test.uid) continue;
+      if (!place || turn_of(index) < turn_of(*place)) place = index;
     }
-    place ? run_.add_attempt(*place, std::move(attempt)) : run_.add_result(std::move(attempt));
+    if (!place) return run_.add_result(std::move(attempt));
+    if (is_telling_retry(facts_.results[*place], attempt))
+      run_.add_attempt(*place, std::move(attempt));
   }
 
   /// The journals gave most of the ledger's once more.

@@ -2,6 +2,8 @@
 
 #include <proctor/guid.hpp>
 
+#include "state/judgement.hpp"
+
 namespace proctor::cli {
 namespace {
 
@@ -26,6 +28,7 @@ class LedgerReading {
     result.test.executable = &run_.facts().executables.front();
     result.test.suite = run_.intern(result.test.suite);
     result.test.file = run_.intern(result.test.file);
+    restore_standing(result.edit_evidence());
     remains_.concluded.insert(key_of(result));
     if (!entry.is_last_attempt) return attempts_.push_back(std::move(result));
 
@@ -40,6 +43,7 @@ class LedgerReading {
     }
   }
 
+  void operator()(journal::ResultSuperseded& entry) { remains_.superseded.emplace(entry.uid); }
   void operator()(journal::TextKept& /*entry*/) {}
   void operator()(journal::HostPurposed& entry) {
     remains_.hosts[entry.host].purpose = entry.purpose;

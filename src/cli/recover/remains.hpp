@@ -32,7 +32,8 @@ struct Remains {
   std::vector<journal::ReportRequested> reports;
   std::map<int, Host> hosts;
   std::deque<Result> results;
-  std::set<AttemptKey> concluded;  ///< Every attempt in `results`.
+  std::set<AttemptKey> concluded;         ///< Every attempt in `results`.
+  std::multiset<std::string> superseded;  ///< Uids, once for each result that no longer counts.
   std::vector<Note> notes;
   std::vector<Artifact> artifacts;
   journal::StandingChanged standing;

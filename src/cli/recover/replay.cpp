@@ -15,6 +15,7 @@ class Replay {
   Replay(int host, Remains& remains, RunState& run)
       : host_{host},
         reading_{remains.hosts[host].reading},
+        is_retry_{remains.hosts[host].purpose == journal::Purpose::retries},
         remains_{remains},
         run_{run},
         timeline_{run, {}, {.host = host, .hooks = {.finished = [this](Result result) {
@@ -99,6 +100,8 @@ class Replay {
   void take(Result result) {
     // The controller may have charged a phase's failure to a test, or dropped it as a repeat.
     if ((result.test.is_phase && is_judged_) || remains_.concluded.contains(key_of(result))) return;
+    // A retry that passed counts only if the controller said so.
+    if (is_retry_ && is_judged_ && !is_failure(result.outcome)) return;
     restore_output(result, result.start);
     // Where no record gave a time, the timeline took the present.
     result.start = std::min(result.start, replayed_.last_time);
@@ -128,6 +131,7 @@ class Replay {
 
   int host_;
   journal::JournalRead reading_;
+  bool is_retry_;
   Remains& remains_;
   RunState& run_;
   Timeline timeline_;
