@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "support/crowd.hpp"
 #include "support/readers.hpp"
 #include "support/trx.hpp"
 
@@ -103,6 +104,15 @@ TEST(AllFormats, ReadAsFailedWhenTooFewTestsRan) {
   EXPECT_THAT(support::Trx{run}.at("dying.Failed run").message,
               HasSubstr("--minimum-expected-tests"));
   expect_agreement(run, {.passed = 3, .failed = 1}, "");
+}
+
+TEST(AllFormats, ReadAsFailedWhenFlakinessFailsTheRun) {
+  const auto run = support::crowd("S.A=fail_once")
+                       .run(with_reports({"--retry-failed-tests=1", "--fail-on-flaky"}));
+  EXPECT_EQ(run.exit_code, 2) << run;
+  EXPECT_THAT(xpath(run.results() / "r.xml", "//failure"),
+              ElementsAre(HasSubstr("--fail-on-flaky")));
+  EXPECT_THAT(jq(run.results() / "r.json", ".results.summary.failed"), ElementsAre("1"));
 }
 
 TEST(AllFormats, HoldAFailedResultJustWhenTheProcessFails) {
