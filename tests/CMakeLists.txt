@@ -39,6 +39,7 @@ proctor_add_test_executable(end_to_end_tests ${end_to_end_sources})
 add_dependencies(end_to_end_tests stack_tests test_programs)
 
 if(PROCTOR_BUILD_COMMAND)
+  add_subdirectory(ci)
   add_subdirectory(cli)
 endif()
 

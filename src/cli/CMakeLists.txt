@@ -11,6 +11,6 @@ set_target_properties(proctor_command PROPERTIES
 target_compile_options(proctor_command PRIVATE -fexceptions -frtti)
 target_include_directories(proctor_command PRIVATE .. "${PROJECT_SOURCE_DIR}/extensions")
 target_link_libraries(proctor_command PRIVATE
-  proctor::ctrf proctor::history proctor::html proctor::junit proctor::trx proctor::core
-  proctor_libraries pugixml::pugixml)
+  proctor::azdo proctor::ctrf proctor::github proctor::history proctor::html proctor::junit
+  proctor::trx proctor::core proctor_libraries pugixml::pugixml)
 install(TARGETS proctor_command EXPORT ProctorTargets)

@@ -1,5 +1,5 @@
 # Our libraries are used header-only and under other names, so that a test executable can link its
-# own copy of any of them. libdw and SQLite are loaded when first needed.
+# own copy of any of them. libcurl, libdw and SQLite are loaded when first needed.
 add_library(proctor_libraries INTERFACE)
 
 function(proctor_use_headers package header)
@@ -13,6 +13,7 @@ function(proctor_use_headers package header)
 endfunction()
 
 proctor_use_headers(libcli11-dev CLI/CLI.hpp)
+proctor_use_headers(libcurl4-openssl-dev curl/curl.h)
 proctor_use_headers(libdw-dev elfutils/libdwfl.h)
 proctor_use_headers(libfmt-dev fmt/format.h)
 proctor_use_headers(libspdlog-dev spdlog/spdlog.h)

@@ -1,0 +1,74 @@
+#include "step_log.hpp"
+
+#include <exception>
+#include <utility>
+
+#include "wording.hpp"
+
+namespace proctor::reporter {
+namespace {
+
+void read_stack(const HostHeld& held, Run& run) {
+  if (!held.evidence.stack.empty()) return;
+  try {
+    const auto threads = held.process.stacks();
+    if (!threads.empty() && threads.front().crashed) held.evidence.stack = threads.front().frames;
+  } catch (const std::exception& error) {
+    run.add_note(Severity::information,
+                 std::string{"The crash is annotated without its stack: "} + error.what());
+  }
+}
+
+}  // namespace
+
+void StepLog::on(const Event& event, Run& run) {
+  if (std::holds_alternative<RunStarted>(event)) {
+    for (const Need need : {Need::results, Need::output, Need::held_crash, Need::inert_console}) {
+      run.require(need);
+    }
+    // Later it could split a line of the framework's.
+    if (dialect_ == Dialect::framework) open_group(run);
+  } else if (std::holds_alternative<TestStarted>(event)) {
+    // No sooner, or it would hide why a run does not start.
+    open_group(run);
+  } else if (const auto* held = std::get_if<HostHeld>(&event)) {
+    read_stack(*held, run);
+  } else if (std::holds_alternative<RunFinishing>(event) && group_ && is_open_) {
+    // The verdict and the annotations stay in sight.
+    run.print("\n" + std::string{group_->closing} + "\n");
+  }
+}
+
+void StepLog::open_group(Run& run) {
+  if (!group_ || std::exchange(is_open_, true)) return;
+  run.print(group_->opening("Tests: " + subject_of(run.facts())) + "\n");
+}
+
+void SlowWatch::on(const Event& event, Run& run) {
+  if (const auto* started = std::get_if<TestStarted>(&event)) {
+    by_host_[started->host] = {started->test, started->start, std::nullopt};
+  } else if (const auto* added = std::get_if<ResultAdded>(&event)) {
+    const auto entry = by_host_.find(added->result.host);
+    if (entry != by_host_.end() && entry->second.test.uid == added->result.test.uid) {
+      // It may have become slow since the last tick.
+      if (!entry->second.next_alert) check(entry->second, added->result.duration, run);
+      by_host_.erase(entry);
+    }
+  } else if (std::holds_alternative<Tick>(event)) {
+    // A result arrives up to two ticks after its test has ended.
+    const TimePoint now = std::chrono::system_clock::now() - std::chrono::milliseconds{250};
+    for (auto& [host, running] : by_host_) check(running, now - running.start, run);
+  }
+}
+
+void SlowWatch::check(Running& running, Duration elapsed, Run& run) {
+  // Most tests are over sooner, and a threshold may take some finding.
+  if (elapsed < std::chrono::milliseconds{1}) return;
+  auto due = running.next_alert ? running.next_alert : threshold_(running.test);
+  if (!due || *due <= Duration{} || elapsed < *due) return;
+  while (*due * 2 <= elapsed) *due *= 2;
+  running.next_alert = *due * 2;
+  alert_(running.test, *due, run);
+}
+
+}  // namespace proctor::reporter
