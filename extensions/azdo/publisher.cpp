@@ -51,13 +51,16 @@ bool Publisher::open(const RunFacts& facts) {
 
 std::vector<Batch> Publisher::take_new_results(const RunFacts& facts) {
   std::vector<Batch> batches;
-  while (sent_ < facts.results.size()) add_to_batches(batches, sent_++, facts);
+  for (std::size_t place = sent_.size(); place < facts.results.size(); ++place) {
+    add_to_batches(batches, place, facts);
+    sent_.push_back(facts.results[place].start);
+  }
   last_sent_ = Clock::now();
   return batches;
 }
 
 void Publisher::send_if_due(const RunFacts& facts) {
-  const std::size_t waiting = facts.results.size() - sent_;
+  const std::size_t waiting = facts.results.size() - sent_.size();
   const bool is_due =
       waiting >= results_in_a_batch || (waiting > 0 && Clock::now() - last_sent_ >= 5s);
   if (is_due && open(facts)) upload_->add(take_new_results(facts));
@@ -67,9 +70,10 @@ std::optional<Omission> Publisher::finish(Run& run) {
   const RunFacts& facts = run.facts();
   const bool is_cancelled = facts.verdict && facts.verdict->code == ExitCode::cancelled;
   Closing closing{.update = finished_run(facts), .time_limit = is_cancelled ? 10s : 300s};
-  for (std::size_t place = 0; place < sent_; ++place) {
+  for (std::size_t place = 0; place < sent_.size(); ++place) {
     const Result& result = facts.results[place];
-    if (result.was_retried() || (is_failure(result.outcome) && !result.evidence().labels.empty())) {
+    if (result.start != sent_[place] ||
+        (is_failure(result.outcome) && !result.evidence().labels.empty())) {
       add_to_batches(closing.changed, place, facts);
     }
   }

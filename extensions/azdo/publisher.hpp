@@ -5,6 +5,7 @@
 #include <optional>
 #include <proctor/run.hpp>
 #include <string>
+#include <vector>
 
 #include "history_source.hpp"
 #include "upload.hpp"
@@ -30,7 +31,8 @@ class Publisher {
   std::string run_name_;
   std::string obstacle_;
   std::optional<Upload> upload_;
-  std::size_t sent_ = 0;
+  /// When each result that was sent had started. One that a retry has replaced starts later.
+  std::vector<TimePoint> sent_;
   Clock::time_point last_sent_ = Clock::now();
 };
 

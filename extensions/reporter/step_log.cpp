@@ -48,17 +48,22 @@ void SlowWatch::on(const Event& event, Run& run) {
   if (const auto* started = std::get_if<TestStarted>(&event)) {
     by_host_[started->host] = {started->test, started->start, std::nullopt};
   } else if (const auto* added = std::get_if<ResultAdded>(&event)) {
-    const auto entry = by_host_.find(added->result.host);
-    if (entry != by_host_.end() && entry->second.test.uid == added->result.test.uid) {
-      // It may have become slow since the last tick.
-      if (!entry->second.next_alert) check(entry->second, added->result.duration, run);
-      by_host_.erase(entry);
-    }
+    end(added->result, run);
+  } else if (const auto* aside = std::get_if<ResultSetAside>(&event)) {
+    end(aside->result, run);
   } else if (std::holds_alternative<Tick>(event)) {
     // A result arrives up to two ticks after its test has ended.
     const TimePoint now = std::chrono::system_clock::now() - std::chrono::milliseconds{250};
     for (auto& [host, running] : by_host_) check(running, now - running.start, run);
   }
+}
+
+void SlowWatch::end(const Result& result, Run& run) {
+  const auto entry = by_host_.find(result.host);
+  if (entry == by_host_.end() || entry->second.test.uid != result.test.uid) return;
+  // It may have become slow since the last tick.
+  if (!entry->second.next_alert) check(entry->second, result.duration, run);
+  by_host_.erase(entry);
 }
 
 void SlowWatch::check(Running& running, Duration elapsed, Run& run) {

@@ -51,6 +51,7 @@ class SlowWatch {
     std::optional<Duration> next_alert;  ///< Once there has been one.
   };
 
+  void end(const Result& result, Run& run);
   void check(Running& running, Duration elapsed, Run& run);
 
   Threshold threshold_;

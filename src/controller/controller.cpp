@@ -72,6 +72,7 @@ Controller::Controller(const Invocation& invocation, std::string program, Loaded
     failure = std::current_exception();
   }
   run_.emit(RunStarted{});
+  if (run_.needs(Need::inert_console)) console_.guard_relay();
   for (const std::string& warning : loaded_.warnings) run_.add_note(Severity::warning, warning);
   if (run_.needs(Need::results)) {
     run_.edit_facts().ci = ci_build();

@@ -5,7 +5,6 @@
 
 #include "os/descendants.hpp"
 #include "os/held_process.hpp"
-#include "terminal/inert_text.hpp"
 
 namespace proctor {
 namespace {
@@ -54,11 +53,8 @@ std::vector<CapturedStream> HostMonitor::open_streams(const Plan& plan) {
   for (std::size_t index = 0; index < stream_count(plan.orders.capture); ++index) {
     CapturedStream::Relay relay;
     if (plan.orders.shows_framework_console) {
-      relay = [console = console_, index, is_guarded = run_->needs(Need::inert_console),
-               watch = CommandWatch{}](std::string_view text) mutable {
-        const std::string broken_up = is_guarded ? break_up_commands(text, watch) : std::string{};
-        if (is_guarded) text = broken_up;
-        index == 0 ? console->print(text) : console->print_error(text);
+      relay = [console = console_, index](std::string_view text) {
+        index == 0 ? console->relay(text) : console->relay_error(text);
       };
     }
     streams.emplace_back(plan.in_process ? os::Channel::file() : os::Channel::pipe(), index,

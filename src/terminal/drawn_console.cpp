@@ -87,7 +87,7 @@ void DrawnConsole::draw(const Result& result, const Run& run) {
     draw_output(run.read(evidence.standard_output));
     if (evidence.standard_error.size > 0) {
       flush();
-      console_->print_error(run.read(evidence.standard_error));
+      console_->relay_error(run.read(evidence.standard_error));
     }
   }
   for (const Failure& failure : evidence.failures) {
@@ -141,7 +141,7 @@ void DrawnConsole::inform(std::string_view text) {
 }
 
 void DrawnConsole::flush() {
-  if (!text_.empty()) console_->print(std::exchange(text_, {}));
+  if (!text_.empty()) console_->relay(std::exchange(text_, {}));
 }
 
 void DrawnConsole::finish(const Run& run) {
