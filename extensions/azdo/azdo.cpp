@@ -159,6 +159,9 @@ void attach(Setup& setup, const Settings& settings) {
           fmt::format("--{}: needs --{} other than off", part->name, options::upload.name)};
     }
   }
+  if (settings.has(options::demote) && !settings.has(options::report)) {
+    throw UsageError{fmt::format("--{}: needs --{}", options::demote.name, options::report.name)};
+  }
   if (!settings.has(options::report) && !uploads(settings) && !settings.has(options::publish))
     return;
 

@@ -59,7 +59,7 @@ inline constexpr Option flaky_history = for_merge_too({
 inline constexpr Option demote = for_merge_too({
     .name = "report-azdo-demote-known-flaky",
     .help = "Annotate a failure that is labelled flaky as a warning.",
-    .needs = report.name,
+    .needs = "report-azdo-flaky-history|history",
 });
 inline constexpr Option slow_history = for_merge_too({
     .name = "report-azdo-slow-test-history",

@@ -1,29 +1,14 @@
 #include "step_log.hpp"
 
-#include <exception>
 #include <utility>
 
 #include "wording.hpp"
 
 namespace proctor::reporter {
-namespace {
-
-void read_stack(const HostHeld& held, Run& run) {
-  if (!held.evidence.stack.empty()) return;
-  try {
-    const auto threads = held.process.stacks();
-    if (!threads.empty() && threads.front().crashed) held.evidence.stack = threads.front().frames;
-  } catch (const std::exception& error) {
-    run.add_note(Severity::information,
-                 std::string{"The crash is annotated without its stack: "} + error.what());
-  }
-}
-
-}  // namespace
 
 void StepLog::on(const Event& event, Run& run) {
   if (std::holds_alternative<RunStarted>(event)) {
-    for (const Need need : {Need::results, Need::output, Need::held_crash, Need::inert_console}) {
+    for (const Need need : {Need::results, Need::output, Need::crash_stack, Need::inert_console}) {
       run.require(need);
     }
     // Later it could split a line of the framework's.
@@ -31,8 +16,6 @@ void StepLog::on(const Event& event, Run& run) {
   } else if (std::holds_alternative<TestStarted>(event)) {
     // No sooner, or it would hide why a run does not start.
     open_group(run);
-  } else if (const auto* held = std::get_if<HostHeld>(&event)) {
-    read_stack(*held, run);
   } else if (std::holds_alternative<RunFinishing>(event) && group_ && is_open_) {
     // The verdict and the annotations stay in sight.
     run.print("\n" + std::string{group_->closing} + "\n");

@@ -31,11 +31,7 @@ inline namespace PROCTOR_ABI {
 inline constexpr std::size_t longest_azure_name = 510;
 
 /// Whether Azure takes the test's uid, suite and name as they are.
-[[nodiscard]] inline bool has_plain_azure_name(const Test& test) {
-  return test.uid.size() <= longest_azure_name &&
-         test.suite.size() + test.name.size() <= longest_azure_name &&
-         test.suite.find(',') == std::string_view::npos;
-}
+[[nodiscard]] bool has_plain_azure_name(const Test& test);
 
 /// A test's class and method in a TRX.
 struct AzureName {

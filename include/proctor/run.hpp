@@ -62,6 +62,8 @@ enum class Need : std::uint8_t {
   results,     ///< Keep every result in `Run::results`.
   output,      ///< Capture each test's output. Ask no later than `RunStarted`.
   held_crash,  ///< Send `HostHeld`. Ask no later than `RunStarted`.
+  /// Read the stack of a crash into its evidence, which takes no file. Ask as for `held_crash`.
+  crash_stack,
   /// Break up commands to a CI service in the framework's own console too, as Proctor's always
   /// does. Ask no later than `RunStarted`, along with `output`.
   inert_console,

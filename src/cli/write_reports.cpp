@@ -33,7 +33,7 @@ std::vector<Writer> all_writers() {
   std::vector<Writer> writers;
   for (const Extension* extension : builder.state().extensions) {
     for (const Option* option : options_of(*extension)) {
-      if (option->takes != Takes::file_name || !option->name.starts_with("report-")) continue;
+      if (option->ending.empty() || !option->name.starts_with("report-")) continue;
       writers.push_back({extension, option});
     }
   }

@@ -119,7 +119,7 @@ void Controller::prepare_results_directory() {
 Orders Controller::orders() const {
   Orders orders{.arguments = loaded_.test_arguments,
                 .lists_only = settings().has(options::list_tests),
-                .crash_wait_ms = run_.needs(Need::held_crash) ? limits::crash_wait().count() : 0,
+                .crash_wait_ms = run_.holds_crashes() ? limits::crash_wait().count() : 0,
                 .maximum_failures = settings().integer(options::maximum_failed_tests).value_or(0),
                 .selects_by_uid = settings().has(options::filter_uid),
                 .uids = settings().texts(options::filter_uid),

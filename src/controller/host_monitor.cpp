@@ -17,6 +17,16 @@ std::string sanitizer_summary(std::string_view output) {
   return line.find("Sanitizer") == std::string_view::npos ? "" : "\n" + std::string{line};
 }
 
+void read_crash_stack(Process& process, Evidence& evidence, Run& run) {
+  if (!evidence.stack.empty()) return;
+  try {
+    const auto threads = process.stacks();
+    if (!threads.empty() && threads.front().crashed) evidence.stack = threads.front().frames;
+  } catch (const std::exception& error) {
+    run.add_note(Severity::information, std::string{"The crash has no stack: "} + error.what());
+  }
+}
+
 void put_first(Result& result, std::string cause) {
   auto& failures = result.edit_evidence().failures;
   failures.insert(failures.begin(), {.message = std::move(cause)});
@@ -136,13 +146,16 @@ void HostMonitor::add_open_pipes(std::vector<int>& pipes) {
 }
 
 void HostMonitor::examine_if_held(int pid) {
-  if (!run_->needs(Need::held_crash) || journal_.header().hold != journal::Hold::waiting) return;
+  if (!run_->holds_crashes() || journal_.header().hold != journal::Hold::waiting) return;
   read_all();
   if (has_timed_out_ || std::exchange(was_held_, true)) return;
   // Read again: the notice was stored before the flag, but may have been copied before it too.
   const journal::Header header = journal_.header();
   if (header.copy != 0 && os::look_up(header.copy).parent == pid) pid = header.copy;
-  run_->emit(HostHeld{*os::examine(pid, header.notice), timeline_.evidence()});
+  std::unique_ptr<Process> process = os::examine(pid, header.notice);
+  run_->emit(HostHeld{*process, timeline_.evidence()});
+  if (run_->needs(Need::crash_stack)) read_crash_stack(*process, timeline_.evidence(), *run_);
+  process.reset();
   journal_.release_host();
 }
 

@@ -70,6 +70,10 @@ class RunState final : public Run {
     return needs_.at(static_cast<std::size_t>(need));
   }
 
+  [[nodiscard]] bool holds_crashes() const {
+    return needs(Need::held_crash) || needs(Need::crash_stack);
+  }
+
   /// For a run that is put together from files. Counts follow `add_result` alone.
   [[nodiscard]] RunFacts& edit_facts() { return facts_; }
   void plan(std::size_t count) { facts_.counts.planned += count; }

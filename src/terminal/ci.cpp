@@ -10,13 +10,15 @@
 namespace proctor {
 namespace {
 
+bool is_unfit_for_xml(char byte) {
+  return static_cast<unsigned char>(byte) < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
+}
+
 /// As a reader of XML gets it back, so that a name is the same with and without a TRX between.
 std::string as_xml_keeps_it(std::string_view bytes) {
   std::string text;
   for (const char byte : plain_text(bytes)) {
-    const bool is_forbidden =
-        static_cast<unsigned char>(byte) < ' ' && byte != '\t' && byte != '\n' && byte != '\r';
-    text += is_forbidden ? rendered(XmlText{{&byte, 1}}) : std::string(1, byte);
+    text += is_unfit_for_xml(byte) ? rendered(XmlText{{&byte, 1}}) : std::string(1, byte);
   }
   return text;
 }
@@ -55,12 +57,23 @@ std::string azure_property(std::string_view bytes) {
   return with_escapes(bytes, "%;]\n", "%AZP25");
 }
 
+bool has_plain_azure_name(const Test& test) {
+  const std::size_t size = std::max(test.uid.size(), test.suite.size() + test.name.size());
+  constexpr std::size_t spelt_out = sizeof "u001b";
+  const bool fits =
+      size * spelt_out <= longest_azure_name ||
+      (size <= longest_azure_name && std::ranges::none_of(test.uid, is_unfit_for_xml));
+  return fits && test.suite.find(',') == std::string_view::npos;
+}
+
 AzureName azure_name(const Test& test) {
-  if (has_plain_azure_name(test)) return {as_xml_keeps_it(test.suite), as_xml_keeps_it(test.name)};
-  std::string type = fitted_name(test.suite, longest_azure_name / 2);
+  AzureName name{as_xml_keeps_it(test.suite), as_xml_keeps_it(test.name)};
+  if (has_plain_azure_name(test)) return name;
+  name = {fitted_name(name.type, longest_azure_name / 2),
+          fitted_name(name.method, longest_azure_name / 2)};
   // Azure ends a class at its first comma.
-  std::ranges::replace(type, ',', ';');
-  return {as_xml_keeps_it(type), as_xml_keeps_it(fitted_name(test.name, longest_azure_name / 2))};
+  std::ranges::replace(name.type, ',', ';');
+  return name;
 }
 
 }  // namespace PROCTOR_ABI

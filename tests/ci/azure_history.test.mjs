@@ -36,7 +36,7 @@ describe('history', { concurrency: 4 }, () => {
       Flaky: 'PPPPFPPPSPPFPPPFP',
       Broken: 'PPPPPPPPPPPPPPPFF',
     });
-    const job = service.job(t);
+    const job = service.job(t, { NO_COLOR: '1' });
     const script = 'Good=fail Flaky=fail Broken=fail New=crash';
     const reports = ['--report-junit', '--report-junit-filename=r.xml'];
     const { log } = await job.tests(script, [...history(), ...reports]);

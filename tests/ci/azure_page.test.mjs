@@ -140,6 +140,7 @@ for (const [args, complaint] of [
   [`--report-azdo${' --report-azdo-stackframe-filter=a'.repeat(17)}`, /at most 16/],
   ['--report-azdo-upload-artifacts=off --report-azdo-upload-artifact-name=n', /other than off/],
   ['--report-azdo-upload-artifacts=all --report-azdo-upload-artifact-include=a/../../b', /relative/],
+  ['--report-azdo --report-azdo-demote-known-flaky', /needs --report-azdo-flaky-history or/],
   ['--publish-azdo-run-name=n', /needs --publish-azdo-test-results/],
 ]) {
   test(`refuses ${args.slice(0, 90)}`, async (t) => {

@@ -60,6 +60,16 @@ test('a crash is annotated at its top frame in the repository', async (t) => {
   assert.match(job.read('summary.md'), /\*\*Incomplete\*\*.*crashed.*SIGSEGV.*at .*read_nothing/s);
 });
 
+test('it needs no results directory', async (t) => {
+  const job = github(t);
+  job.write('file', '');
+  job.write('config.json', '{"platformOptions": {"resultDirectory": "file/results"}}');
+  const program = `${build}/tests/programs/scripted`;
+  const args = ['--report-gh', '--config-file', 'config.json'];
+  const { code, log } = await job.start(program, args, { SCRIPT: 'A=crash' }).ended;
+  assert.deepEqual([code, errors(log)[0].line], [7, markedLine('crash')]);
+});
+
 test('only final failures are annotated; a pass on retry is listed as flaky', async (t) => {
   const job = github(t);
   const { log } = await job.tests('A=flake B=fail', ['--report-gh', '--retry-failed-tests', '2']);
@@ -200,7 +210,7 @@ for (const [path, expected] of [
     for (const file of ['out/_deps/fetched.cpp', 'vendor/.git', 'vendor/submodule.cpp']) {
       job.write(file, '');
     }
-    const failure = `<failure message="m">${path}:3\nwrong</failure>`;
+    const failure = `<failure>${path}:3\nwrong</failure>`;
     job.write('r.xml', `<testsuite name="S"><testcase name="T">${failure}</testcase></testsuite>`);
     const { log } = await job.merge(['r.xml', '--report-gh'], { GITHUB_WORKSPACE: '' });
     assert.deepEqual(errors(log).map(({ file }) => file), [expected]);
