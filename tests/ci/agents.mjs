@@ -17,7 +17,8 @@ const byCode = (_, code) => String.fromCharCode(parseInt(code, 16));
 export function githubCommands(log) {
   const decode = (text) => text.replace(/%(0D|0A|3A|2C|25)/g, byCode);
   return lines(log).flatMap((line) => {
-    const found = line.match(/^\s*::([\w-]+) ?(.*?)::(.*)$/s) ?? line.match(/##\[(\w+)(.*?)\](.*)/s);
+    const found =
+      line.match(/^\s*::([\w-]+) ?(.*?)::(.*)$/s) ?? line.match(/##\[(\w+)(.*?)\](.*)/s);
     return found ? [command(found[1], found[2], found[3], ',', decode)] : [];
   });
 }

@@ -65,7 +65,10 @@ describe('access', { concurrency: 4 }, () => {
     const service = await Service.start(t);
     for (const SYSTEM_ACCESSTOKEN of [undefined, '', '$(System.AccessToken)']) {
       const job = service.job(t, { SYSTEM_ACCESSTOKEN });
-      assertSkipped(await job.tests('A=pass', both), /history and publishing, .*SYSTEM_ACCESSTOKEN is not/);
+      assertSkipped(
+        await job.tests('A=pass', both),
+        /history and publishing, .*SYSTEM_ACCESSTOKEN is not/,
+      );
       assert.equal((await job.tests('A=fail', both)).code, 2);
     }
     assert.deepEqual(service.requests, []);
@@ -91,13 +94,18 @@ describe('access', { concurrency: 4 }, () => {
     const keys = new Job(t, {});
     const request = 'req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=test';
     const address = ['-addext', 'subjectAltName=IP:127.0.0.1'];
-    execFileSync('openssl', [...request.split(' '), ...address], { cwd: keys.folder, stdio: 'ignore' });
+    execFileSync('openssl', [...request.split(' '), ...address], {
+      cwd: keys.folder,
+      stdio: 'ignore',
+    });
     const service = await Service.start(t, { key: keys.read('key'), cert: keys.read('cert') });
     const job = service.job(t);
     assertSkipped(await job.tests('A=pass', both), /certificate/);
     assert.deepEqual(service.requests, []);
     for (const mode of [[], ['--in-process']]) {
-      const { code } = await job.tests('A=pass', [...both, ...mode], { SSL_CERT_FILE: keys.path('cert') });
+      const { code } = await job.tests('A=pass', [...both, ...mode], {
+        SSL_CERT_FILE: keys.path('cert'),
+      });
       assert.deepEqual([code, service.runs.pop().state], [0, 'Completed']);
     }
   });
@@ -123,10 +131,14 @@ describe('access', { concurrency: 4 }, () => {
       const memory = memoryOf(host);
       assert.ok(memory.includes('SYSTEM_DEFINITIONID=7'));
       assertClean(memory, 'the host');
-      for (const pid of [host, step.pid]) assertClean(fs.readFileSync(`/proc/${pid}/environ`), 'environ');
+      for (const pid of [host, step.pid])
+        assertClean(fs.readFileSync(`/proc/${pid}/environ`), 'environ');
       job.release();
 
-      assertClean((await step.ended).log + (await job.tests('', [...args, '--info'])).log, 'the log');
+      assertClean(
+        (await step.ended).log + (await job.tests('', [...args, '--info'])).log,
+        'the log',
+      );
       const names = fs.readdirSync(job.path('results'), { recursive: true });
       assert.ok(['.dmp', '.diag', '.trx'].every((end) => names.some((name) => name.endsWith(end))));
       for (const file of names.map((name) => job.path(`results/${name}`))) {

@@ -81,7 +81,9 @@ describe('history', { concurrency: 4 }, () => {
     const job = service.job(t);
     const many = Object.fromEntries(Array.from({ length: 2000 }, (_, n) => [`T${n}`, 'Passed']));
     service.addRun(89, { ...many, A: 'Failed' });
-    assert.deepEqual(verdicts((await job.tests('A=fail', history())).log), { A: 'error without label' });
+    assert.deepEqual(verdicts((await job.tests('A=fail', history())).log), {
+      A: 'error without label',
+    });
     assert.deepEqual(verdicts((await job.tests('A=fail', history(90))).log), {
       A: 'error failing: failed 1/1 in last 90d',
     });
@@ -103,7 +105,10 @@ describe('history', { concurrency: 4 }, () => {
   test('waits as Retry-After says, also after a success', async (t) => {
     const service = await Service.start(t);
     addDays(service, { A: 'PF' });
-    const replies = [{ status: 429, headers: { 'Retry-After': 2 } }, { headers: { 'Retry-After': 1 } }];
+    const replies = [
+      { status: 429, headers: { 'Retry-After': 2 } },
+      { headers: { 'Retry-After': 1 } },
+    ];
     service.interfere = () => replies.shift();
     const { log } = await service.job(t).tests('A=fail', history(7));
     assert.deepEqual(verdicts(log), { A: 'error failing: failed 1/2 in last 7d' });
@@ -122,7 +127,10 @@ describe('history', { concurrency: 4 }, () => {
     const { code, log } = await step.ended;
     assert.equal(code, 2);
     assert.deepEqual(verdicts(log), { A: 'error failing: failed 1/2 in last 14d' });
-    assert.match(log, /history before the newest 2 runs, because the service did not answer in time/);
+    assert.match(
+      log,
+      /history before the newest 2 runs, because the service did not answer in time/,
+    );
   });
 
   for (const [name, usual, samples, isSlow] of [
@@ -147,7 +155,10 @@ describe('history', { concurrency: 4 }, () => {
       const { code, log } = await step.ended;
       assert.equal(code, 0);
       assert.equal(/\[slow\] still running after \S+: Script.A( {2}\(.*)?$/m.test(log), isSlow);
-      assert.equal(/### Slow tests\s+- `Script.A`.*usually 50ms/.test(job.read('results/s.md')), isSlow);
+      assert.equal(
+        /### Slow tests\s+- `Script.A`.*usually 50ms/.test(job.read('results/s.md')),
+        isSlow,
+      );
     });
   }
 });

@@ -13,7 +13,9 @@ const uploads = (log) => named(azureCommands(log), 'artifact.upload');
 const uploaded = (log) => uploads(log).map(({ message }) => path.basename(message));
 
 test('a failure is an issue at its line', async (t) => {
-  const { code, log } = await azure(t).tests('A=fail B=skip', ['--report-azdo'], { MESSAGE: '%0A]' });
+  const { code, log } = await azure(t).tests('A=fail B=skip', ['--report-azdo'], {
+    MESSAGE: '%0A]',
+  });
   assert.equal(code, 2);
   const [{ message, ...issue }, ...rest] = azureCommands(log);
   assert.match(message, /^Script\.A \[\w+\]\nFailed\nwanted 100%; got 1,\n%0A\]$/);
@@ -29,7 +31,11 @@ test('a failure is an issue at its line', async (t) => {
 
 test('groups, severity, the summary and the limit', async (t) => {
   const job = azure(t);
-  const args = ['--report-azdo-groups=on', '--report-azdo-severity=warning', '--report-azdo-summary'];
+  const args = [
+    '--report-azdo-groups=on',
+    '--report-azdo-severity=warning',
+    '--report-azdo-summary',
+  ];
   const { code, log } = await job.tests(failures(12), ['--report-azdo', ...args], {
     BUILD_REPOSITORY_PROVIDER: 'TfsGit',
     BUILD_REPOSITORY_URI: 'https://azure.example/p/_git/r',
@@ -44,17 +50,22 @@ test('groups, severity, the summary and the limit', async (t) => {
   assert.match(log, /2 more failures are not annotated.*Script\.F10, Script\.F11/);
   assert.match(commands.at(-1).message, /results\/azdo-summary-scripted-\w+-\w+\.md$/);
   const summary = fs.readFileSync(commands.at(-1).message, 'utf8');
-  assert.ok(summary.includes(`_git/r?path=/${scripted}&version=GCabc&line=${markedLine('failure')}&`));
+  assert.ok(
+    summary.includes(`_git/r?path=/${scripted}&version=GCabc&line=${markedLine('failure')}&`),
+  );
 });
 
 test('a filter moves a crash to the next frame', async (t) => {
   const job = azure(t);
   const line = async (...args) =>
-    issues((await job.tests('A=crash', ['--report-azdo', ...args])).log).map((each) => each.linenumber);
+    issues((await job.tests('A=crash', ['--report-azdo', ...args])).log).map(
+      (each) => each.linenumber,
+    );
   assert.deepEqual(await line(), [markedLine('crash')]);
-  assert.deepEqual(await line('--report-azdo-stackframe-filter', 'x\\d', '(?:read|write)_\\w+\\('), [
-    markedLine('caller'),
-  ]);
+  assert.deepEqual(
+    await line('--report-azdo-stackframe-filter', 'x\\d', '(?:read|write)_\\w+\\('),
+    [markedLine('caller')],
+  );
 });
 
 test('a quarantined failure is a warning and tags the build once', async (t) => {
@@ -63,7 +74,10 @@ test('a quarantined failure is a warning and tags the build once', async (t) => 
   const args = ['--report-azdo', '--report-azdo-quarantine-file', 'quarantine'];
   const { code, log } = await job.tests('Q1=fail Q2=fail A=fail', args);
   assert.equal(code, 2);
-  assert.deepEqual(issues(log).map(({ type }) => type), ['error', 'warning', 'warning']);
+  assert.deepEqual(
+    issues(log).map(({ type }) => type),
+    ['error', 'warning', 'warning'],
+  );
   assert.match(issues(log)[1].message, / \[quarantined\]$/);
   assert.deepEqual(tags(log), ['has-quarantined-test-failure']);
 });
@@ -90,13 +104,20 @@ test("this run's files are uploaded in their folders, and the build is tagged", 
   assert.deepEqual(uploaded(log), ['shot.png', 'c.dmp', 'r.xml']);
   for (const { artifactname, containerfolder, message } of uploads(log)) {
     assert.equal(artifactname, 'Of_scripted');
-    assert.equal(containerfolder, path.dirname(message).replace(job.path('results'), 'Of_scripted'));
+    assert.equal(
+      containerfolder,
+      path.dirname(message).replace(job.path('results'), 'Of_scripted'),
+    );
   }
   assert.deepEqual(issues(log), []);
 });
 
 test('tags-only uploads nothing, and knows a hang dump', async (t) => {
-  const args = ['--report-azdo-upload-artifacts=tags-only', '--hangdump', '--hangdump-timeout=500ms'];
+  const args = [
+    '--report-azdo-upload-artifacts=tags-only',
+    '--hangdump',
+    '--hangdump-timeout=500ms',
+  ];
   const { log } = await azure(t).tests('A=wait', args);
   assert.deepEqual(tags(log), ['has-test-failures', 'has-hangdump']);
   assert.deepEqual(uploads(log), []);
@@ -108,7 +129,12 @@ for (const type of ['Heap', 'Full']) {
       const job = azure(t);
       const args = ['--report-azdo-upload-artifacts=files'];
       args.push(...includes.map((glob) => `--report-azdo-upload-artifact-include=${glob}`));
-      const run = await job.tests('A=crash', [...args, '--report-trx', '--crashdump', `--crashdump-type=${type}`]);
+      const run = await job.tests('A=crash', [
+        ...args,
+        '--report-trx',
+        '--crashdump',
+        `--crashdump-type=${type}`,
+      ]);
       const merge = await job.merge(['results', '-o', 'merged/all.trx', ...args]);
       return [run, merge].map(({ log }) => {
         const count = uploaded(log).filter((name) => name.endsWith('.dmp')).length;
@@ -128,7 +154,10 @@ test('it is quiet under a test runner, and outside Azure only warns', async (t) 
   assert.doesNotMatch((await job.tests('A=fail', args, { BAZEL_TEST: '1' })).log, /##|Azure/);
   const { code, log } = await job.tests('A=pass', args, { TF_BUILD: '' });
   assert.equal(code, 0);
-  assert.match(log, /warning: Ignored outside .*--report-azdo-summary, --publish-azdo-test-results/);
+  assert.match(
+    log,
+    /warning: Ignored outside .*--report-azdo-summary, --publish-azdo-test-results/,
+  );
 });
 
 for (const [args, complaint] of [
@@ -139,14 +168,20 @@ for (const [args, complaint] of [
   ['--report-azdo --report-azdo-stackframe-filter=(a)\\1', /back-references/],
   [`--report-azdo${' --report-azdo-stackframe-filter=a'.repeat(17)}`, /at most 16/],
   ['--report-azdo-upload-artifacts=off --report-azdo-upload-artifact-name=n', /other than off/],
-  ['--report-azdo-upload-artifacts=all --report-azdo-upload-artifact-include=a/../../b', /relative/],
+  [
+    '--report-azdo-upload-artifacts=all --report-azdo-upload-artifact-include=a/../../b',
+    /relative/,
+  ],
   ['--report-azdo --report-azdo-demote-known-flaky', /needs --report-azdo-flaky-history or/],
   ['--publish-azdo-run-name=n', /needs --publish-azdo-test-results/],
 ]) {
   test(`refuses ${args.slice(0, 90)}`, async (t) => {
     const job = new Job(t, {});
     const words = args.split(' ');
-    for (const { code, log } of [await job.tests('A=pass', words), await job.merge(['.', ...words])]) {
+    for (const { code, log } of [
+      await job.tests('A=pass', words),
+      await job.merge(['.', ...words]),
+    ]) {
       assert.equal(code, 5);
       assert.match(log, complaint);
     }

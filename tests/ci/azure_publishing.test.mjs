@@ -21,12 +21,31 @@ describe('publishing', { concurrency: 4 }, () => {
     assert.deepEqual([run.state, others], ['Completed', []]);
     assert.match(run.name, /^scripted \(\w+\) on A1 \[S\/J\]$/);
     assert.deepEqual(run.pipelineReference.jobReference, { jobName: 'J', attempt: 1 });
-    assert.deepEqual(outcomes(run), ['Script.A Passed', 'Script.B Failed', 'Script.C NotExecuted', 'Script.D Passed']);
+    assert.deepEqual(outcomes(run), [
+      'Script.A Passed',
+      'Script.B Failed',
+      'Script.C NotExecuted',
+      'Script.D Passed',
+    ]);
     const [, failed, , flaky] = run.results;
     assert.match(failed.errorMessage, /wanted 100%/);
-    assert.deepEqual(files(failed), ['stdout.attempt-1.log', 'shot.attempt-1.png', 'stdout.attempt-2.log', 'shot.attempt-2.png']);
-    assert.deepEqual(failed.attachments.slice(0, 2).map(({ content }) => String(content)), ['output of B\n', 'pixels']);
-    assert.deepEqual(flaky.subResults.map((each) => [each.sequenceId, each.outcome]), [[1, 'Failed'], [2, 'Passed']]);
+    assert.deepEqual(files(failed), [
+      'stdout.attempt-1.log',
+      'shot.attempt-1.png',
+      'stdout.attempt-2.log',
+      'shot.attempt-2.png',
+    ]);
+    assert.deepEqual(
+      failed.attachments.slice(0, 2).map(({ content }) => String(content)),
+      ['output of B\n', 'pixels'],
+    );
+    assert.deepEqual(
+      flaky.subResults.map((each) => [each.sequenceId, each.outcome]),
+      [
+        [1, 'Failed'],
+        [2, 'Passed'],
+      ],
+    );
   });
 
   test('sends batches while tests run, and corrects a failure that passes on retry', async (t) => {
@@ -42,14 +61,25 @@ describe('publishing', { concurrency: 4 }, () => {
     assert.deepEqual([outcome, errorMessage, resultGroupType], ['Passed', '', 'rerun']);
   });
 
-  for (const [type, isAttached] of [['Mini', true], ['Heap', false]]) {
+  for (const [type, isAttached] of [
+    ['Mini', true],
+    ['Heap', false],
+  ]) {
     test(`a crash aborts the run; its ${type} dump is attached: ${isAttached}`, async (t) => {
       const service = await Service.start(t);
-      const args = [publish, '--crashdump', `--crashdump-type=${type}`, '--crashdump-filename=c.dmp'];
+      const args = [
+        publish,
+        '--crashdump',
+        `--crashdump-type=${type}`,
+        '--crashdump-filename=c.dmp',
+      ];
       const { code, log } = await service.job(t).tests('A=pass B=crash C=pass', args);
       assert.equal(code, 7);
       const [run] = service.runs;
-      assert.deepEqual([run.state, ...outcomes(run)], ['Aborted', 'Script.A Passed', 'Script.B Failed']);
+      assert.deepEqual(
+        [run.state, ...outcomes(run)],
+        ['Aborted', 'Script.A Passed', 'Script.B Failed'],
+      );
       assert.match(run.results[1].stackTrace, /read_nothing/);
       assert.equal(files(run).includes('c.dmp'), isAttached);
       assert.equal(log.includes('Not attached: c.dmp'), !isAttached);
@@ -64,7 +94,10 @@ describe('publishing', { concurrency: 4 }, () => {
     step.send('SIGTERM');
     assert.equal((await step.ended).code, 3);
     const [run] = service.runs;
-    assert.deepEqual([run.state, ...outcomes(run)], ['Aborted', 'Script.A Passed', 'Script.W Aborted']);
+    assert.deepEqual(
+      [run.state, ...outcomes(run)],
+      ['Aborted', 'Script.A Passed', 'Script.W Aborted'],
+    );
   });
 
   test('a test has one name in a TRX, in publishing and in history', async (t) => {
@@ -74,13 +107,23 @@ describe('publishing', { concurrency: 4 }, () => {
     await job.tests('', [publish, ...trx], { BUILD_BUILDID: '1' }, 'shop');
     const method = '(//*[local-name()="TestMethod"])[1]';
     const query = `concat(${method}/@className, ".", ${method}/@name)`;
-    const name = String(execFileSync('xmllint', ['--xpath', query, job.path('results/r.trx')])).trim();
+    const name = String(
+      execFileSync('xmllint', ['--xpath', query, job.path('results/r.trx')]),
+    ).trim();
     assert.match(name, /^Map<a;b>/);
     assert.equal(service.runs[0].results[0].automatedTestName, name);
 
     await job.merge(['results', publish, '--publish-azdo-run-name=Merged'], { BUILD_BUILDID: '2' });
-    assert.deepEqual([service.runs[1].name, outcomes(service.runs[1])], ['Merged', outcomes(service.runs[0])]);
-    const { log } = await job.tests('', ['--report-azdo', '--report-azdo-flaky-history=1'], {}, 'shop');
+    assert.deepEqual(
+      [service.runs[1].name, outcomes(service.runs[1])],
+      ['Merged', outcomes(service.runs[0])],
+    );
+    const { log } = await job.tests(
+      '',
+      ['--report-azdo', '--report-azdo-flaky-history=1'],
+      {},
+      'shop',
+    );
     assert.match(log, /logissue.*\]Map<a,b>.*\[failing: failed 2\/2 in last 1d\]/);
   });
 
@@ -88,10 +131,14 @@ describe('publishing', { concurrency: 4 }, () => {
     test(`each result arrives once after ${JSON.stringify(reply)}`, async (t) => {
       const service = await Service.start(t);
       const replies = [reply];
-      service.interfere = ({ route }) => (route === 'POST runs/N/results' ? replies.pop() : undefined);
+      service.interfere = ({ route }) =>
+        route === 'POST runs/N/results' ? replies.pop() : undefined;
       const { log } = await service.job(t).tests('A=pass B=fail', [publish]);
       const [run] = service.runs;
-      assert.deepEqual([run.state, ...outcomes(run)], ['Completed', 'Script.A Passed', 'Script.B Failed']);
+      assert.deepEqual(
+        [run.state, ...outcomes(run)],
+        ['Completed', 'Script.A Passed', 'Script.B Failed'],
+      );
       assert.deepEqual(files(run.results[1]), ['stdout.log']);
       assert.doesNotMatch(log, /Skipped on/);
     });
@@ -100,8 +147,11 @@ describe('publishing', { concurrency: 4 }, () => {
   test('a rejected batch blocks no other, and the run does not pass for whole', async (t) => {
     const service = await Service.start(t);
     const replies = [{ status: 400, body: '{"message": "too odd"}' }];
-    service.interfere = ({ route }) => (route === 'POST runs/N/results' ? replies.pop() : undefined);
-    const { code, log } = await service.job(t).tests('', [publish, '--in-process'], { INSTANT: '1200' });
+    service.interfere = ({ route }) =>
+      route === 'POST runs/N/results' ? replies.pop() : undefined;
+    const { code, log } = await service
+      .job(t)
+      .tests('', [publish, '--in-process'], { INSTANT: '1200' });
     assert.equal(code, 0);
     assert.deepEqual([service.runs[0].state, service.runs[0].results.length], ['Aborted', 200]);
     assert.match(log, /publishing 1000 of 1200 results, because .*\(HTTP 400\): too odd/);

@@ -2,7 +2,17 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { githubCommands, named } from './agents.mjs';
-import { build, failures, hostile, Job, markedLine, render, scripted, source, until } from './job.mjs';
+import {
+  build,
+  failures,
+  hostile,
+  Job,
+  markedLine,
+  render,
+  scripted,
+  source,
+  until,
+} from './job.mjs';
 
 function github(t) {
   const job = new Job(t, {
@@ -33,7 +43,10 @@ test('a failure is annotated at its line, after the group, and summarised', asyn
   const { code, log } = await job.tests('A=pass B=fail C=skip', ['--report-gh']);
   assert.equal(code, 2);
   const [group, end, ...rest] = githubCommands(log);
-  assert.match(`${group.name} ${group.message} ${end.name}`, /^group Tests: scripted \(\w+\) endgroup$/);
+  assert.match(
+    `${group.name} ${group.message} ${end.name}`,
+    /^group Tests: scripted \(\w+\) endgroup$/,
+  );
   const line = markedLine('failure');
   assert.deepEqual(rest, [
     {
@@ -73,14 +86,20 @@ test('it needs no results directory', async (t) => {
 test('only final failures are annotated; a pass on retry is listed as flaky', async (t) => {
   const job = github(t);
   const { log } = await job.tests('A=flake B=fail', ['--report-gh', '--retry-failed-tests', '2']);
-  assert.deepEqual(errors(log).map(({ title }) => title), ['Test failed: Script.B']);
+  assert.deepEqual(
+    errors(log).map(({ title }) => title),
+    ['Test failed: Script.B'],
+  );
   assert.match(job.read('summary.md'), /### Flaky tests\s+- `Script.A` passed on attempt 2/);
 });
 
 test('a run that fails without a failed test has an error of its own', async (t) => {
   const job = github(t);
   const { log } = await job.tests('', ['--report-gh']);
-  assert.deepEqual(errors(log).map(({ title }) => title), ['Test run failed (exit code 8: ZeroTests)']);
+  assert.deepEqual(
+    errors(log).map(({ title }) => title),
+    ['Test run failed (exit code 8: ZeroTests)'],
+  );
   assert.match(job.read('summary.md'), /❌.*No tests/s);
 });
 
@@ -91,7 +110,9 @@ test('the limits go to crashes first, and what is left out is said', async (t) =
   });
   assert.equal(errors(log).length, 10);
   assert.equal(errors(log)[0].title, 'Test crashed: Script.Z');
-  assert.ok(errors(log).every(({ message }) => message.length <= 4096 && !message.includes('\ufffd')));
+  assert.ok(
+    errors(log).every(({ message }) => message.length <= 4096 && !message.includes('\ufffd')),
+  );
   assert.match(named(githubCommands(log), 'notice')[0].message, /^291 more failures .*Script\.F9,/);
   assert.match(job.read('summary.md'), /- 51 more left out/);
 });
@@ -165,7 +186,10 @@ test('each part can be turned off, and none works without --report-gh', async (t
   const job = github(t);
   const off = ['groups', 'annotations', 'step-summary'].map((part) => `--report-gh-${part}=off`);
   assert.deepEqual(githubCommands((await job.tests('A=fail', ['--report-gh', ...off])).log), []);
-  assert.deepEqual(githubCommands((await job.tests('A=fail', ['--report-gh'], { GITHUB_ACTIONS: '' })).log), []);
+  assert.deepEqual(
+    githubCommands((await job.tests('A=fail', ['--report-gh'], { GITHUB_ACTIONS: '' })).log),
+    [],
+  );
   assert.equal(job.read('summary.md'), '');
   assert.equal((await job.tests('A=fail', off)).code, 5);
   assert.equal((await job.merge(['.', off[1]])).code, 5);
@@ -206,13 +230,17 @@ for (const [path, expected] of [
 ]) {
   test(`${path} is placed at ${expected}`, async (t) => {
     const job = github(t);
-    for (const file of ['.git', 'src/a,b.cpp', 'stdio.h', 'out/CMakeCache.txt']) job.write(file, '');
+    for (const file of ['.git', 'src/a,b.cpp', 'stdio.h', 'out/CMakeCache.txt'])
+      job.write(file, '');
     for (const file of ['out/_deps/fetched.cpp', 'vendor/.git', 'vendor/submodule.cpp']) {
       job.write(file, '');
     }
     const failure = `<failure>${path}:3\nwrong</failure>`;
     job.write('r.xml', `<testsuite name="S"><testcase name="T">${failure}</testcase></testsuite>`);
     const { log } = await job.merge(['r.xml', '--report-gh'], { GITHUB_WORKSPACE: '' });
-    assert.deepEqual(errors(log).map(({ file }) => file), [expected]);
+    assert.deepEqual(
+      errors(log).map(({ file }) => file),
+      [expected],
+    );
   });
 }

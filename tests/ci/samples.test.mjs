@@ -41,7 +41,9 @@ test('GitHub: shards, a merge and a history file label a regression', async (t) 
     return githubCommands(log).map(({ title, message }) => `${title} ${message.split('\n')[0]}`);
   };
   assert.deepEqual(await workflow('A=pass B=pass C=pass'), []);
-  assert.deepEqual(await workflow('A=pass B=crash C=pass'), ['Test crashed: Script.B [REGRESSION]']);
+  assert.deepEqual(await workflow('A=pass B=crash C=pass'), [
+    'Test crashed: Script.B [REGRESSION]',
+  ]);
   assert.ok(job.has('evidence/tests.html'));
 });
 

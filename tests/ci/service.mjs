@@ -29,7 +29,10 @@ function checkResult(result) {
   })) {
     demand((result[key] ?? '').length <= limit, `${key} has at most ${limit} characters`);
   }
-  demand(Date.parse(result.completedDate) > Date.parse(result.startedDate), 'it ends after it starts');
+  demand(
+    Date.parse(result.completedDate) > Date.parse(result.startedDate),
+    'it ends after it starts',
+  );
   result.subResults?.forEach(checkResult);
 }
 
@@ -154,7 +157,10 @@ export class Service {
 
   #createRun(body) {
     demand(typeof body.build.id === 'string', 'a build id is a string');
-    demand(body.pipelineReference.pipelineId === Number(body.build.id), 'the pipeline is the build');
+    demand(
+      body.pipelineReference.pipelineId === Number(body.build.id),
+      'the pipeline is the build',
+    );
     demand(body.name.length <= 256, 'the name is too long');
     return this.#store({ ...body, buildConfiguration: { flavor: body.buildFlavor }, results: [] });
   }
@@ -180,9 +186,14 @@ export class Service {
     const end = start + Math.min(this.runsInAPage, Number(query.$top ?? 100));
     const next = `${end};a+b/c=&d%`;
     this.#continuations.set(key(next), end);
-    const page = found.slice(start, end).map(({ id, state, build, completedDate, buildConfiguration }) => {
-      return { id, state, build, completedDate, buildConfiguration, url: `${this.origin}/decoy` };
-    });
-    return { ...listOf(page), headers: end < found.length ? { 'x-ms-continuationtoken': next } : {} };
+    const page = found
+      .slice(start, end)
+      .map(({ id, state, build, completedDate, buildConfiguration }) => {
+        return { id, state, build, completedDate, buildConfiguration, url: `${this.origin}/decoy` };
+      });
+    return {
+      ...listOf(page),
+      headers: end < found.length ? { 'x-ms-continuationtoken': next } : {},
+    };
   }
 }

@@ -26,7 +26,10 @@ function operationFor(method, url) {
   const routes = [...Object.entries(api['x-ms-paths']), ...Object.entries(api.paths)];
   const route = routes.find(([template, operations]) => {
     const [route, query] = template.split('?');
-    const pattern = new RegExp(`^${route.replace(/\{\w*Id\}/g, '\\d+').replace(/\{\w+\}/g, '[^/]+')}$`, 'i');
+    const pattern = new RegExp(
+      `^${route.replace(/\{\w*Id\}/g, '\\d+').replace(/\{\w+\}/g, '[^/]+')}$`,
+      'i',
+    );
     return (
       method in operations &&
       pattern.test(url.pathname) &&
@@ -64,7 +67,10 @@ export function* breaches(method, url, body) {
   }
   for (const each of inQuery) yield* faultsOf(each, url.searchParams.get(each.name));
   const schema = parameters.find((each) => each.in === 'body')?.schema;
-  if (schema && !ajv.validate(JSON.parse(JSON.stringify(schema).replaceAll('"#/', '"api#/')), body)) {
+  if (
+    schema &&
+    !ajv.validate(JSON.parse(JSON.stringify(schema).replaceAll('"#/', '"api#/')), body)
+  ) {
     yield JSON.stringify(ajv.errors);
   }
 }
