@@ -17,9 +17,8 @@ struct SummaryStyle {
 };
 
 /// A finished run in Markdown. What does not fit is left out from the least pressing end, and
-/// counted. The verdict is always there, and takes at most `smallest_summary` bytes.
+/// counted. The verdict is always there.
 [[nodiscard]] std::string markdown_summary(const RunFacts& facts, const SummaryStyle& style);
-inline constexpr std::size_t smallest_summary = 4096;
 
 /// The address of `place` in a repository on GitHub.
 [[nodiscard]] std::string github_link(std::string_view repository_url, std::string_view commit,
