@@ -121,7 +121,7 @@ Answer Service::try_once(const Call& call) {
   const std::vector<std::string> headers{"Authorization: Basic " + credentials(),
                                          "Accept: application/json",
                                          "Content-Type: application/json; charset=utf-8",
-                                         "User-Agent: Proctor/" PROCTOR_VERSION,
+                                         std::string{"User-Agent: Proctor/"} + PROCTOR_VERSION,
                                          "X-TFS-FedAuthRedirect: Suppress",
                                          "Expect:"};
   const auto limit = Clock::now() + call.time_limit;

@@ -66,7 +66,7 @@ std::string subject_of(const RunFacts& facts) {
 }
 
 std::string name_in_run(const Test& test, const RunFacts& facts) {
-  const std::string name = on_one_line(test.uid, 200);
+  std::string name = on_one_line(test.uid, 200);
   if (facts.executables.size() == 1) return name;
   return fmt::format("{} ({})", name, on_one_line(test.executable->name, 100));
 }
