@@ -25,9 +25,10 @@ void prune_bucket(Bucket& bucket, std::int64_t cutoff_ms,
   constexpr std::array<int, 2> most{1000, 100};
   std::vector<std::array<int, 2>> room(bucket.uids.size(), most);
   std::vector<Entry> kept;
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    if (entry->time_ms < cutoff_ms) break;
-    if (room[entry->slot][pull_requests.count(entry->origin)]-- > 0) kept.push_back(*entry);
+  std::ranges::reverse(entries);
+  for (const Entry& entry : entries) {
+    if (entry.time_ms < cutoff_ms) break;
+    if (room[entry.slot][pull_requests.count(entry.origin)]-- > 0) kept.push_back(entry);
   }
   std::ranges::reverse(kept);
   for (std::size_t slot = 0; slot < room.size(); ++slot) {

@@ -106,5 +106,15 @@ TEST_F(HistoryFile, ShrinksAsRunsGrowOld) {
   EXPECT_THAT(query({"show", "A.a", "--history-days=999"}, "length"), ElementsAre("5"));
 }
 
+TEST_F(HistoryFile, KeepsTheLastThousandRunsOfATestThatRunsVeryOften) {
+  for (int index = 0; index < 1501; ++index) {
+    write("runs/" + std::to_string(index) + ".xml",
+          junit("<testcase classname='A' name='a' time='" + std::to_string(index) + "'/>"));
+  }
+  EXPECT_THAT(query({"import", "runs", "--executable=crowd"}, ".added"), ElementsAre("1501"));
+  test("A.a=fail");
+  EXPECT_THAT(query({"show", "A.a"}, "length, .[0].outcome"), ElementsAre("1000", "failed"));
+}
+
 }  // namespace
 }  // namespace cli

@@ -47,8 +47,8 @@ std::vector<Launch> launches_in(const std::vector<Input>& runs, const RunChoice&
     }
   }
   // A merge gives way to its own inputs.
-  std::ranges::stable_partition(launches,
-                                [](const Launch& launch) { return !launch.merged_until; });
+  std::stable_partition(launches.begin(), launches.end(),
+                        [](const Launch& launch) { return !launch.merged_until; });
   return launches;
 }
 

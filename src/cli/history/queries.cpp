@@ -139,16 +139,16 @@ Table runs_of_test(const Query& query, const std::string& uid) {
   const std::string_view wanted = uid;
   for_each_suite(query, [&](Reader& reader, const Suite& suite) {
     reader.look_up(suite, {&wanted, 1}, [&](std::size_t /*place*/, Sightings sightings) {
-      for (auto run = sightings.rbegin(); run != sightings.rend(); ++run) {
-        if (query.choice.branch && !reader.window().counts(*run->origin)) continue;
-        const std::string& build = run->origin->build;
+      for (const history::Sighting& run : std::vector(sightings.rbegin(), sightings.rend())) {
+        if (query.choice.branch && !reader.window().counts(*run.origin)) continue;
+        const std::string& build = run.origin->build;
         // Its start is the executable's, and its end that of the libraries.
         const std::string brief =
             build.size() > 12 ? build.substr(0, 6) + ".." + build.substr(build.size() - 4) : build;
-        table.rows.push_back({cell(run->time()),
-                              cell(endings.at(static_cast<std::size_t>(run->entry.ending))),
-                              cell(run->duration()),
-                              cell(place_of(*run->origin)),
+        table.rows.push_back({cell(run.time()),
+                              cell(endings.at(static_cast<std::size_t>(run.entry.ending))),
+                              cell(run.duration()),
+                              cell(place_of(*run.origin)),
                               {brief, cell(build).json},
                               cell(suite.executable),
                               cell(suite.configuration),
