@@ -2,10 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <csignal>
 #include <pugixml.hpp>
 #include <sstream>
 
 #include "support/command.hpp"
+#include "support/crowd.hpp"
 #include "support/trx.hpp"
 
 namespace gtest_output {
@@ -93,6 +95,44 @@ TEST(GtestOutput, HoldsAFailureOutsideAnyTest) {
         << place;
     EXPECT_EQ(ask(xml, "count(//testcase[@classname='Properties'][@file])"), "3") << place;
   }
+}
+
+TEST(GtestOutput, IsFailedAfterAKillDuringProcessExit) {
+  for (const char* mode : {"--dialect=framework", "--in-process"}) {
+    Program program = support::crowd("S.A=hang_at_exit");
+    program.scratch().write("real.xml", "");
+    std::filesystem::create_symlink("real.xml", program.scratch() / "link.xml");
+    for (const std::string name : {"a.xml", "link.xml"}) {
+      std::filesystem::remove(program.scratch() / "log");
+      auto running = program.start({mode, "--gtest_output=xml:" + name});
+      support::wait_until("the exit", [&] { return !logged(running.scratch(), "hang").empty(); });
+      running.send_to_group(SIGKILL);
+      running.wait();
+      EXPECT_EQ(ask(load(program.scratch() / name), "//testcase[failure]/@name"), "Incomplete run");
+    }
+    // The next runs replace what these left, and leave nothing aside.
+    program.env("SCRIPT", "S.B=");
+    for (const std::string name : {"a.xml", "link.xml"}) {
+      program.run({mode, "--gtest_output=xml:" + name});
+      EXPECT_EQ(ask(load(program.scratch() / name), "//testcase[not(failure)]/@name"), "B");
+    }
+    EXPECT_TRUE(is_symlink(program.scratch() / "link.xml"));
+    for (const auto& file : support::files_in(program.scratch().path())) {
+      EXPECT_NE(file.extension(), ".held");
+    }
+  }
+}
+
+TEST(GtestOutput, IsThereForMainToReadAndIsFailedAfterIt) {
+  const Finished run =
+      Program{"own_main"}
+          .env("READ_BACK", "a.xml")
+          .run({"--gtest_filter=Own.SeesItsFlag", "--port=80", "--gtest_output=xml:a.xml"});
+  EXPECT_EQ(run.exit_code, 0) << run;
+  const std::string report = support::read_file(*run.scratch / "a.xml");
+  EXPECT_THAT(report, HasSubstr("SeesItsFlag"));
+  EXPECT_THAT(run.out, HasSubstr("main reads " + report));
+  EXPECT_THAT(run.out, testing::ContainsRegex("a destructor reads .*Incomplete run"));
 }
 
 using AfterADeath = testing::TestWithParam<const char*>;

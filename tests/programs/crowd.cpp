@@ -162,7 +162,18 @@ const std::map<std::string, void (*)(Uid)> actions{
        start_daemon();
        std::abort();
      }},
-    {"hang_at_exit", [](Uid) { std::atexit(wait_for_ever); }},
+    {"fail_with_reserved_key",
+     [](Uid) {
+       testing::Test::RecordProperty("proctor.excused", "true");
+       ADD_FAILURE();
+     }},
+    {"hang_at_exit",
+     [](Uid) {
+       std::atexit([] {
+         note("hang", "exit");
+         wait_for_ever();
+       });
+     }},
     {"leak_mock",
      [](Uid) {
        auto* const mock = new Mock;

@@ -3,6 +3,8 @@
 // "run" (in place of RUN_ALL_TESTS), "alone" (also in place of InitGoogleTest) or "init".
 #include <gtest/gtest.h>
 
+#include <array>
+
 #include "generated.hpp"
 #ifndef PLAIN
 #include <proctor/gtest.hpp>
@@ -23,6 +25,18 @@ struct Auditor : testing::EmptyTestEventListener {
     if (std::string_view{test.name()} == "Untidy") ADD_FAILURE() << "left a mess";
   }
 };
+
+/// Prints the start of the file that READ_BACK names, if any.
+void read_back(const char* reader) {
+  std::FILE* const file = std::fopen(std::string{variable("READ_BACK")}.c_str(), "r");
+  if (file == nullptr) return;
+  std::array<char, 4096> text{};
+  const auto size = static_cast<int>(std::fread(text.data(), 1, text.size(), file));
+  std::printf("%s reads %.*s", reader, size, text.data());
+  std::fclose(file);
+}
+
+[[maybe_unused]] const int reads_at_exit = std::atexit([] { read_back("a destructor"); });
 
 }  // namespace
 
@@ -50,6 +64,7 @@ int main(int argc, char** argv) {
 #else
   const int exit_code = style == "init" ? proctor::gtest::run() : proctor::gtest::run(argc, argv);
 #endif
+  read_back("main");
   std::puts("main releases");
   return exit_code;
 }

@@ -2,7 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <string>
+#include <utility>
 
 #include "support.hpp"
 
@@ -24,6 +26,24 @@ FilePath report_path(const std::string& flag, const std::string& format) {
   return FilePath::GenerateUniqueFileName(path, program.RemoveDirectoryName(), format.c_str());
 }
 
+/// The file that this process's GoogleTest writes.
+struct OwnReport {
+  Host* host = nullptr;  ///< Null if there is none, or it is held back already.
+  std::string format;
+  std::string path;
+};
+
+OwnReport& own_report() {
+  static OwnReport report;
+  return report;
+}
+
+void hold_back_now() {
+  OwnReport& report = own_report();
+  Host* const host = std::exchange(report.host, nullptr);
+  if (host != nullptr && host->is_recording()) hold_back_report(report.format, report.path);
+}
+
 }  // namespace
 
 bool announce_own_report(Host& host) {
@@ -41,7 +61,15 @@ bool announce_own_report(Host& host) {
   const FilePath path = report_path(flag, format);
   write_incomplete_report(format, path.string());
   host.plan_report(format, path.string());
+  if (!host.takes_assignments()) own_report() = {&host, format, path.string()};
   return true;
+}
+
+void hold_back_own_report(bool is_still_needed) {
+  if (own_report().host == nullptr) return;
+  if (!is_still_needed) return hold_back_now();
+  // The newest handler, so it runs before static objects are destroyed.
+  std::atexit(hold_back_now);
 }
 
 }  // namespace proctor::gtest

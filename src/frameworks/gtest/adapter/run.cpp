@@ -8,6 +8,7 @@
 
 #include "entry.hpp"
 #include "listener.hpp"
+#include "own_report.hpp"
 #include "support.hpp"
 
 namespace proctor::gtest {
@@ -125,6 +126,7 @@ int run() {
   entry.is_running = true;
   int exit_code = RUN_ALL_TESTS();
   entry.is_running = false;
+  hold_back_own_report(/*is_still_needed=*/!entry.has_ready_made_main);
   if (exit_code == 0 && !entry.listener->has_started()) {
     if (const std::string complaint = complaint_about_flags(); !complaint.empty()) {
       host.refuse(complaint);

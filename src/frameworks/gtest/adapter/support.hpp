@@ -18,4 +18,8 @@ namespace proctor::gtest {
 /// `format` is `xml` or `json`.
 void write_incomplete_report(std::string_view format, std::string_view path) noexcept;
 
+/// Moves GoogleTest's finished file aside and leaves an incomplete one, for as long as the process
+/// can still fail. `report_extension` puts it back.
+void hold_back_report(std::string_view format, std::string_view path) noexcept;
+
 }  // namespace proctor::gtest
