@@ -149,9 +149,7 @@ Orders Controller::orders() const {
 
 std::filesystem::path Controller::make_host_directory(bool is_required) {
   if (ledger_) return ledger_->make_host_folder(host_count_ + 1);
-  if (!is_required) return {};
-  return host_directories_.emplace_back(
-      os::create_private_directory(limits::scratch_directory(), ".proctor-"));
+  return is_required ? scratch_.make_folder() : std::filesystem::path{};
 }
 
 std::unique_ptr<HostMonitor> Controller::monitor(HostMonitor::Plan plan) {
@@ -216,8 +214,7 @@ Conclusion Controller::finish() {
     run_.emit(RunFinished{});
   }
   if (ledger_) journals_are_spent ? ledger_->discard() : ledger_->flush();
-  std::error_code ignored;
-  for (const auto& directory : host_directories_) std::filesystem::remove_all(directory, ignored);
+  scratch_.discard();
   return judge_run();
 }
 

@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "controller/host_monitor.hpp"
 #include "controller/plugins.hpp"
+#include "controller/scratch.hpp"
 #include "host/orders.hpp"
 #include "settings/load.hpp"
 #include "state/report_files.hpp"
@@ -49,6 +49,7 @@ class Controller {
   [[nodiscard]] RunState& run() { return run_; }
   [[nodiscard]] Console& console() { return console_; }
   [[nodiscard]] ReportFiles& reports() { return reports_; }
+  [[nodiscard]] Scratch& scratch() { return scratch_; }
   [[nodiscard]] const Plugins& plugins() const { return plugins_; }
 
  private:
@@ -66,7 +67,7 @@ class Controller {
   Plugins plugins_{run_, reports_};
   bool keeps_evidence_ = false;
   std::unique_ptr<Ledger> ledger_;
-  std::vector<std::filesystem::path> host_directories_;
+  Scratch scratch_;
   int host_count_ = 0;
   std::chrono::steady_clock::time_point last_tick_ = std::chrono::steady_clock::now();
 };

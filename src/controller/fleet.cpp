@@ -52,7 +52,7 @@ RunningHost* Fleet::start(Launch launch) {
 }
 
 void Fleet::prepare_desk(RunningHost& host, Launch& launch) {
-  host.scratch = os::create_private_directory(limits::scratch_directory(), "proctor-");
+  host.scratch = controller_->scratch().make_folder();
   host.desk.emplace(host.scratch);
   std::filesystem::create_directory(host.scratch / "tmp");
   Orders& orders = launch.orders;

@@ -17,7 +17,9 @@ std::optional<FileStatus> file_status(const std::string& path) noexcept {
                     .anyone_may_write = (status.st_mode & S_IWOTH) != 0};
 }
 
-bool is_user_or_root(std::uint32_t owner) noexcept { return owner == 0 || owner == ::geteuid(); }
+bool is_user(std::uint32_t owner) noexcept { return owner == ::geteuid(); }
+
+bool is_user_or_root(std::uint32_t owner) noexcept { return owner == 0 || is_user(owner); }
 
 std::string read_up_to(int fd, std::size_t limit, std::string_view name) {
   struct stat status {};

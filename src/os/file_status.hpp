@@ -18,6 +18,7 @@ struct FileStatus {
 /// Follows links. Empty if there is no such file, or it cannot be reached.
 [[nodiscard]] std::optional<FileStatus> file_status(const std::string& path) noexcept;
 
+[[nodiscard]] bool is_user(std::uint32_t owner) noexcept;
 /// Whether `owner` is the user of this process, or the administrator.
 [[nodiscard]] bool is_user_or_root(std::uint32_t owner) noexcept;
 

@@ -90,6 +90,26 @@ TEST(Recovery, JoinsParallelHosts) {
   }
 }
 
+TEST(Recovery, RemovesTheTemporaryFoldersOfKilledRunsOnlyAsDoesTheNextRun) {
+  auto program = crowd("S.Hangs=hang_with_evidence");
+  const auto temporary = program.scratch() / "tmp";
+  const auto unrelated = temporary / "proctor-source";
+  std::filesystem::create_directory(unrelated);
+  auto recovery = support::Command{PROCTOR_COMMAND}.env("TMPDIR", temporary);
+  auto next_run = crowd("S.A=").env("TMPDIR", temporary);
+  for (const auto& [cleaner, arguments] :
+       {std::pair{&recovery, Arguments{"recover", "."}}, {&next_run, {"--parallel=2"}}}) {
+    std::filesystem::remove(program.scratch() / "log");
+    auto running = program.start({"--parallel=2"});
+    support::wait_until("the test", [&] { return !logged(running.scratch(), "hang").empty(); });
+    EXPECT_EQ(cleaner->run(arguments).exit_code, 0);
+    kill_tree(running);
+    EXPECT_THAT(support::files_in(temporary), testing::SizeIs(2));
+    EXPECT_EQ(cleaner->run(arguments).exit_code, 0);
+    EXPECT_THAT(support::files_in(temporary), ElementsAre(unrelated));
+  }
+}
+
 TEST(Recovery, KeepsTheControllersVerdictsOnEarlierHosts) {
   const auto program =
       crowd("S.Crashes=crash S.Passes= S.Leaks=leak_mock S.Hangs=hang_with_evidence");

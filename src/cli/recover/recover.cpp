@@ -8,6 +8,7 @@
 #include "cli/recover/places.hpp"
 #include "cli/recover/rebuild.hpp"
 #include "controller/ledger.hpp"
+#include "controller/scratch.hpp"
 #include "settings/usage_error.hpp"
 
 namespace proctor::cli {
@@ -84,6 +85,7 @@ void recover_runs(const std::filesystem::path& directory) {
       ++failed;
     }
   }
+  remove_abandoned_scratch();
   if (failed > 0) throw std::runtime_error{fmt::format("runs that were not recovered: {}", failed)};
   if (found == 0) print_line("No killed run was found in " + directory.string());
 }
