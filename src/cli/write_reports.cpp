@@ -6,8 +6,8 @@
 #include <proctor/extension.hpp>
 #include <proctor/output.hpp>
 #include <set>
-#include <span>
 
+#include "settings/catalog.hpp"
 #include "settings/spelling.hpp"
 #include "settings/state.hpp"
 #include "settings/usage_error.hpp"
@@ -22,10 +22,6 @@ struct Writer {
   const Option* file_name;
 };
 
-std::span<const Option* const> options_of(const Extension& extension) {
-  return {extension.options, extension.option_count};
-}
-
 /// One for each format.
 std::vector<Writer> all_writers() {
   Builder builder;
@@ -33,8 +29,7 @@ std::vector<Writer> all_writers() {
   std::vector<Writer> writers;
   for (const Extension* extension : builder.state().extensions) {
     for (const Option* option : options_of(*extension)) {
-      if (option->ending.empty() || !option->name.starts_with("report-")) continue;
-      writers.push_back({extension, option});
+      if (names_a_report(*option)) writers.push_back({extension, option});
     }
   }
   return writers;

@@ -71,8 +71,11 @@ std::string without_single_quotes(std::string_view argument) {
 
 class Sorter {
  public:
-  Sorter(const Invocation& invocation, const Catalog& catalog)
-      : invocation_{invocation}, framework_{invocation.framework}, catalog_{catalog} {}
+  Sorter(const Invocation& invocation, const Catalog& catalog, bool is_strict)
+      : invocation_{invocation},
+        framework_{invocation.framework},
+        catalog_{catalog},
+        is_strict_{is_strict} {}
 
   Arguments sort() && {
     for (const std::string_view argument : invocation_.arguments) {
@@ -144,6 +147,8 @@ class Sorter {
     if (!is_certain && !is_missing_rsp && !(status && status->is_regular)) {
       return take(argument);
     }
+    // The strict pass has emptied a pipe.
+    if (!is_strict_ && !(status && status->is_regular)) return;
     const ResponseFile file = read_response_file(path);
     if (!is_certain && !holds_known_option(file)) return take(argument);
     if (!file.mistake.empty()) throw UsageError{file.mistake};
@@ -172,14 +177,14 @@ class Sorter {
     } else if (option != nullptr && (!belongs_to_framework || option == &options::help)) {
       return start_option(*option, *spelling);
     } else if (!belongs_to_framework) {
-      if (spelling && is_mistake(*spelling)) refuse_unknown(argument, catalog_);
+      if (is_strict_ && spelling && is_mistake(*spelling)) refuse_unknown(argument, catalog_);
       if (!sorted_.first_unknown) sorted_.first_unknown = argument;
     }
     sorted_.for_tests.emplace_back(argument);
   }
 
   void start_option(const Option& option, const Spelling& spelling) {
-    if (option.takes == Takes::nothing && spelling.value) {
+    if (is_strict_ && option.takes == Takes::nothing && spelling.value) {
       throw UsageError{
           fmt::format("--{}: takes no value, but got {}", option.name, in_quotes(*spelling.value))};
     }
@@ -189,7 +194,7 @@ class Sorter {
     if (!continues_list) sorted_.options.push_back({.option = &option});
     lacks_value_ = option.takes != Takes::nothing;
     wants_value_ = option.takes != Takes::nothing;
-    if (spelling.value) add_value(*spelling.value);
+    if (spelling.value && wants_value_) add_value(*spelling.value);
   }
 
   void add_value(std::string_view value) {
@@ -204,6 +209,7 @@ class Sorter {
     if (!std::exchange(lacks_value_, false)) return;
     auto& [option, values] = sorted_.options.back();
     if (option->bare.empty()) {
+      if (!is_strict_) return sorted_.options.pop_back();
       throw UsageError{fmt::format("--{0}: needs {1} (write --{0}=VALUE if it starts with a dash)",
                                    option->name, expected_value(*option))};
     }
@@ -213,6 +219,7 @@ class Sorter {
   const Invocation& invocation_;
   const Framework& framework_;
   const Catalog& catalog_;
+  const bool is_strict_;
   const bool is_plainly_platform_ = is_plainly_platform();
   Arguments sorted_;
   bool wants_value_ = false;  ///< The last option can take another value.
@@ -232,7 +239,11 @@ bool Arguments::has_option_besides_help() const {
 }
 
 Arguments sort_arguments(const Invocation& invocation, const Catalog& catalog) {
-  return Sorter{invocation, catalog}.sort();
+  return Sorter{invocation, catalog, true}.sort();
+}
+
+Arguments sort_despite_mistakes(const Invocation& invocation, const Catalog& catalog) {
+  return Sorter{invocation, catalog, false}.sort();
 }
 
 void refuse_unknown(std::string_view argument, const Catalog& catalog) {

@@ -36,6 +36,9 @@ struct Arguments {
 /// a mistake in either dialect, such as a missing value or a near miss.
 [[nodiscard]] Arguments sort_arguments(const Invocation& invocation, const Catalog& catalog);
 
+/// Likewise, but passes over misspelt options and missing or unwanted values.
+[[nodiscard]] Arguments sort_despite_mistakes(const Invocation& invocation, const Catalog& catalog);
+
 /// Throws the `UsageError` for an argument that nobody knows.
 [[noreturn]] void refuse_unknown(std::string_view argument, const Catalog& catalog);
 

@@ -13,6 +13,11 @@ namespace proctor {
   return {extension.options, extension.option_count};
 }
 
+/// Such as `--report-trx-filename`. What it `needs` is the report's switch.
+[[nodiscard]] inline bool names_a_report(const Option& option) {
+  return !option.ending.empty() && option.name.starts_with("report-");
+}
+
 /// Every option of the program.
 class Catalog {
  public:

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <array>
 
 #include "os/system.hpp"
@@ -75,9 +76,9 @@ Layer read_layers(const Invocation& invocation, const Catalog& catalog, Layer co
   return merged;
 }
 
-/// Help is where a user turns to mend a mistake, so none stands in its way.
-Layer read_layers_for_help(const Invocation& invocation, const Catalog& catalog, Layer command_line,
-                           State& state) {
+/// If they have a mistake, only the command line counts.
+Layer read_layers_leniently(const Invocation& invocation, const Catalog& catalog,
+                            Layer command_line, State& state) {
   try {
     return read_layers(invocation, catalog, command_line, state);
   } catch (const UsageError&) {
@@ -142,19 +143,17 @@ void check_watched_process(const State& state) {
   }
 }
 
-}  // namespace
-
-LoadedSettings load_settings(const Invocation& invocation) {
-  const Catalog catalog{invocation.extensions};
-  Arguments arguments = sort_arguments(invocation, catalog);
+/// `is_lenient` passes over mistakes in variables and config files.
+LoadedSettings load_sorted(const Invocation& invocation, const Catalog& catalog,
+                           Arguments arguments, bool option_was_typed, bool is_lenient) {
   const Request request = inspect(invocation, arguments.for_tests);
   const bool wants_help = arguments.has(options::help) || arguments.has(options::version);
   const bool is_described = request.kind == Request::Kind::describe;
-  const bool option_was_typed = arguments.has_option_besides_help();
   if (is_described && !wants_help) check_framework_listing(arguments);
 
   auto state = std::make_shared<State>();
-  Layer merged = (wants_help ? read_layers_for_help : read_layers)(
+  // Help is where a user turns to mend a mistake, so none stands in its way.
+  Layer merged = (wants_help || is_lenient ? read_layers_leniently : read_layers)(
       invocation, catalog, read_command_line(std::move(arguments.options)), *state);
   state->settings = std::move(merged.settings);
   state->test_rules = std::move(merged.test_rules);
@@ -192,6 +191,67 @@ LoadedSettings load_settings(const Invocation& invocation) {
           .request = request,
           .host_environment = std::move(merged.host_environment),
           .warnings = std::move(merged.warnings)};
+}
+
+/// Whether it has a say in which reports a launch writes.
+bool bears_on_reports(const Option* option, const Catalog& catalog) {
+  static constexpr std::array others{
+      &options::results_directory, &options::config_file, &options::profile, &options::dialect,
+      &options::configuration,     &options::help,        &options::version, &options::info};
+  const auto is_its_report = [&](const Option* each) {
+    return names_a_report(*each) && (each == option || each->needs == option->name);
+  };
+  return std::ranges::any_of(catalog.options(), is_its_report) ||
+         std::ranges::count(others, option) > 0 ||
+         std::ranges::count(narrowing_options, option) > 0;
+}
+
+LoadedSettings load_despite_mistakes(const Invocation& invocation) {
+  const Catalog catalog{invocation.extensions};
+  Arguments arguments = sort_despite_mistakes(invocation, catalog);
+  const bool option_was_typed = arguments.has_option_besides_help();
+  std::erase_if(arguments.options,
+                [&](auto& typed) { return !bears_on_reports(typed.option, catalog); });
+  std::erase_if(arguments.for_tests, [&](const std::string& argument) {
+    const char* const text = argument.c_str();
+    const auto inspect_one = invocation.framework.inspect;
+    return inspect_one != nullptr && !inspect_one(&text, 1).error.empty();
+  });
+  arguments.first_unknown.reset();
+  arguments.separator.reset();
+  return load_sorted(invocation, catalog, std::move(arguments), option_was_typed, true);
+}
+
+}  // namespace
+
+LoadedSettings load_settings(const Invocation& invocation) {
+  const Catalog catalog{invocation.extensions};
+  Arguments arguments = sort_arguments(invocation, catalog);
+  const bool option_was_typed = arguments.has_option_besides_help();
+  return load_sorted(invocation, catalog, std::move(arguments), option_was_typed, false);
+}
+
+std::vector<std::filesystem::path> reports_meant_by(const Invocation& invocation) try {
+  const LoadedSettings loaded = load_despite_mistakes(invocation);
+  const Settings& settings = loaded.settings;
+  for (const Option* option :
+       {&options::help, &options::version, &options::info, &options::list_tests}) {
+    if (settings.has(*option)) return {};
+  }
+  if (loaded.request.kind == Request::Kind::describe) return {};
+  std::vector<std::filesystem::path> reports;
+  for (const Extension* extension : invocation.extensions) {
+    for (const Option* option : options_of(*extension)) {
+      if (!names_a_report(*option)) continue;
+      const auto enables = [&](const Setting& each) { return each.option->name == option->needs; };
+      if (std::ranges::any_of(settings.state().settings, enables)) {
+        reports.push_back(settings.report_path(*option));
+      }
+    }
+  }
+  return reports;
+} catch (const UsageError&) {
+  return {};
 }
 
 }  // namespace proctor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <proctor/extension.hpp>
 #include <proctor/framework.hpp>
 #include <proctor/result.hpp>
@@ -33,6 +34,9 @@ struct LoadedSettings {
 /// Reads the command line, the environment and the config files. Throws `UsageError`.
 /// For `Request::Kind::internal`, the caller never gets here.
 [[nodiscard]] LoadedSettings load_settings(const Invocation& invocation);
+
+/// The reports that an invocation with a mistake asks for. Empty if that cannot be told.
+[[nodiscard]] std::vector<std::filesystem::path> reports_meant_by(const Invocation& invocation);
 
 /// Whether the option was typed, rather than taken from a file or the environment.
 [[nodiscard]] bool was_typed(const Settings& settings, const Option& option);

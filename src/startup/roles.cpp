@@ -14,6 +14,7 @@
 #include "schedule/supervisor.hpp"
 #include "settings/core_options.hpp"
 #include "settings/usage_error.hpp"
+#include "startup/stale_reports.hpp"
 #include "terminal/reporters.hpp"
 
 namespace proctor {
@@ -132,19 +133,7 @@ HostState run_tests(const Start& start, const Invocation& invocation, LoadedSett
         !start.is_before_static_initialisers && !supervisor.has_forked());
 }
 
-HostState choose_role(const Start& start, Console& console) {
-  const auto arguments = start.argv.subspan(1);
-  const auto given = start.parsed.empty() ? arguments : start.parsed;
-  if (start.framework.inspect(given.data(), given.size()).kind == Request::Kind::internal) {
-    return unsupervised_host({arguments.begin(), arguments.end()});
-  }
-  if (const auto directory = take_host_directory(arguments); !directory.empty()) {
-    return executed_host(directory);
-  }
-
-  const Executable executable = own_executable(start.framework);
-  const Invocation invocation{executable, start.framework, start.extensions, arguments,
-                              start.parsed};
+HostState follow_settings(const Start& start, const Invocation& invocation, Console& console) {
   LoadedSettings loaded = load_settings(invocation);
   const Settings& settings = loaded.settings;
   const bool wants_help = settings.has(options::help);
@@ -161,6 +150,26 @@ HostState choose_role(const Start& start, Console& console) {
     return host;
   }
   return run_tests(start, invocation, std::move(loaded), console);
+}
+
+HostState choose_role(const Start& start, Console& console) {
+  const auto arguments = start.argv.subspan(1);
+  const auto given = start.parsed.empty() ? arguments : start.parsed;
+  if (start.framework.inspect(given.data(), given.size()).kind == Request::Kind::internal) {
+    return unsupervised_host({arguments.begin(), arguments.end()});
+  }
+  if (const auto directory = take_host_directory(arguments); !directory.empty()) {
+    return executed_host(directory);
+  }
+
+  const Executable executable = own_executable(start.framework);
+  const Invocation invocation{executable, start.framework, start.extensions, arguments,
+                              start.parsed};
+  try {
+    return follow_settings(start, invocation, console);
+  } catch (const UsageError& error) {
+    throw UsageError{error.what() + set_stale_reports_aside(invocation)};
+  }
 }
 
 }  // namespace

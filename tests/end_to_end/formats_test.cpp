@@ -176,6 +176,39 @@ TEST(Ctrf, NamesATestByItsUidAndGivesItTheIdOfTheTrx) {
                   "T-1"));
 }
 
+TEST(UsageError, SetsTheEarlierReportsAside) {
+  const support::Arguments mistakes[] = {
+      {"--paralel", "2"},           {"--parallel=many"},       {"--timeout"},
+      {"--gtest_shufle"},           {"--crashdump-type=full"}, {"stray"},
+      {"--config-file=absent.json"}};
+  const Program program = support::crowd("S.A=");
+  for (const support::Arguments& mistake : mistakes) {
+    SCOPED_TRACE(mistake.front());
+    const auto results = program.run(with_reports()).results();
+    const std::string earlier = support::read_file(results / "r.xml");
+    const auto run = program.run(with_reports(mistake));
+    EXPECT_EQ(run.exit_code, 5) << run;
+    for (const std::string name : {"r.trx", "r.xml", "r.json"}) {
+      EXPECT_FALSE(exists(results / name));
+      EXPECT_THAT(run.err, HasSubstr(name + ".stale"));
+    }
+    EXPECT_EQ(support::read_file(results / "r.xml.stale"), earlier);
+  }
+}
+
+TEST(UsageError, SetsAsideOnlyWhatTheLaunchWouldHaveWritten) {
+  const Program program = support::crowd("S.A=");
+  program.scratch().write("testconfig.json", R"({"commandLineOptions": {"report-junit": true}})");
+  const auto report = support::only_file_in(program.run().results(), ".xml");
+  for (const char* other : {"--list-tests", "--gtest_list_tests", "--gtest_filter=S.A",
+                            "--shard=1/2", "--results-directory=elsewhere"}) {
+    EXPECT_EQ(program.run({other, "--parallel=many"}).exit_code, 5);
+    EXPECT_TRUE(exists(report)) << other;
+  }
+  EXPECT_EQ(program.run({"--parallel=many"}).exit_code, 5);
+  EXPECT_FALSE(exists(report));
+}
+
 TEST(Ctrf, DescribesTheBuildOfEachService) {
   // The sign of the service, then its variables for the build's id, the commit and the branch.
   constexpr std::array<const char*, 4> services[] = {
