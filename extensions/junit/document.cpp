@@ -155,7 +155,11 @@ class Document {
     if (evidence.excused) write_property("proctor.", "excused", "true");
     for (const std::string& label : evidence.labels) write_property("proctor.", "label", label);
     write_properties("trait.", test.traits);
-    write_properties("", evidence.properties);
+    for (const auto& [key, value] : evidence.properties) {
+      // A test's own key must not be read back as one of ours, such as `proctor.excused`.
+      const bool is_reserved = key.starts_with("proctor.") || key.starts_with("trait.");
+      write_property(is_reserved ? "proctor.property." : "", key, value);
+    }
     write_files_and_reports("proctor.", evidence);
     int number = 0;
     for (const Result& attempt : evidence.earlier_attempts) {

@@ -32,6 +32,22 @@ TEST_F(OtherTools, CTestTestsThatCouldNotStartAreFailed) {
   EXPECT_EQ(trx.at("Suite.Passes").out, "hello\n");
 }
 
+TEST_F(OtherTools, AFailureInAFormatThatIsNotReadNeverLeavesAPass) {
+  const auto catch2 = support::Command{CATCH2_SAMPLE}.in(scratch_);
+  const auto googletest = support::Command{support::program_path("basic_plain")}.in(scratch_);
+  write("in/passed.xml", junit("<testcase name='a'/>"));
+  catch2.run({"-r", "xml", "-o", "in/c.xml", "may fail"});
+  googletest.run({"--gtest_output=json:in/g.json", "--gtest_filter=Math.Adds"});
+  EXPECT_EQ(merge({"in"}).outcome, "Completed");
+
+  catch2.run({"-r", "xml", "-o", "in/c.xml", "has sections"});
+  googletest.run({"--gtest_output=json:in/g.json"});
+  const Trx trx = merge({"in"});
+  EXPECT_THAT(trx.names_with("Failed"), ElementsAre(testing::EndsWith("Incomplete run")));
+  EXPECT_THAT(trx.notes, HasSubstr("in/c.xml holds a failure"));
+  EXPECT_THAT(trx.notes, HasSubstr("in/g.json holds a failure"));
+}
+
 TEST_F(OtherTools, Catch2KeepsItsOwnVerdicts) {
   const auto merged = [&](const std::string& tests) {
     support::Command{CATCH2_SAMPLE}.in(scratch_).run({"-r", "junit", "-o", "c.xml", tests});

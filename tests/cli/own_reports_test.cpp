@@ -1,6 +1,7 @@
 // Proctor's own reports, read back.
 
 #include "cli/merging.hpp"
+#include "support/crowd.hpp"
 #include "support/readers.hpp"
 
 namespace cli {
@@ -136,6 +137,15 @@ TEST_F(OwnReports, ARunThatFailedWithoutAFailedTestStaysFailed) {
   run("dying", "in", {"--minimum-expected-tests", "100"});
   for (const std::string ending : readable_endings) {
     EXPECT_THAT(merge({"in/r" + ending}).at("dying.Failed run").message, HasSubstr("exit code 9"));
+  }
+}
+
+TEST_F(OwnReports, ATestsPropertyIsNeverTakenForOneOfProctors) {
+  const auto run = support::crowd("S.A=fail_with_reserved_key").run(support::with_reports());
+  for (const std::string ending : readable_endings) {
+    const Trx trx = merge({run.results() / ("r" + ending)});
+    EXPECT_THAT(last_.out, HasSubstr("Failed: 1 total")) << ending;
+    EXPECT_EQ(trx.at("S.A").properties.at("proctor.excused"), "true") << ending;
   }
 }
 

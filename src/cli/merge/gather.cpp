@@ -86,6 +86,8 @@ class Gatherer {
       if (attached_.contains(resolved(input.path))) gathered_.others.push_back(input.path);
     }
     std::erase_if(inputs_, [&](Input& input) { return attached_.contains(resolved(input.path)); });
+    std::erase_if(gathered_.unread_failures,
+                  [&](auto& file) { return attached_.contains(resolved(file)); });
     if (inputs_.empty()) throw InputError{"the reports are all attachments of one another"};
     gathered_.reports = inputs_.size();
     gathered_.runs = one_for_each_run(std::move(inputs_));
@@ -117,6 +119,8 @@ class Gatherer {
     } catch (const NotAReport& error) {
       if (directory.empty()) errors_.emplace_back(real, error.what());
       gathered_.others.push_back(file);
+      if (dynamic_cast<const UnreadFailure*>(&error) != nullptr)
+        gathered_.unread_failures.push_back(file);
       return is_report_[real] = false;
     } catch (const std::runtime_error& error) {
       errors_.emplace_back(real, error.what());

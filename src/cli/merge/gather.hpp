@@ -13,6 +13,7 @@ struct Gathered {
   std::vector<Input> runs;
   std::size_t reports = 0;  ///< All that were read.
   Paths others;             ///< XML and JSON files in the directories that are no reports.
+  Paths unread_failures;    ///< Those of them that tell of a failed test.
 };
 
 /// Reads the reports that `arguments` name or hold, but for `outputs`. Throws `InputError` with a

@@ -43,6 +43,15 @@ void warn_of_earlier_merges(const std::vector<Input>& runs, RunState& run) {
   }
 }
 
+/// They may be of runs that were merged from another format, but not if nothing has failed.
+void tell_of_unread_failures(const Paths& files, RunState& run) {
+  for (const auto& file : files) {
+    const std::string text = file.string() + " holds a failure, in a format that is not merged.";
+    run.add_note(Severity::warning, text);
+    if (run.facts().counts.failed == 0) run.mark_incomplete(text);
+  }
+}
+
 /// An earlier merge's verdict must not be taken for this one's.
 void spoil_earlier_outputs(const Paths& outputs, std::string_view cause) {
   Paths stale;
@@ -81,6 +90,7 @@ void merge_into(RunState& run, const Paths& inputs, const Paths& outputs, const 
   warn_of_earlier_merges(gathered.runs, run);
   record_merged_runs(gathered.runs, settings, run);
   combine(std::move(gathered.runs), run);
+  tell_of_unread_failures(gathered.unread_failures, run);
   run.add_note(Severity::information, summary);
   extensions.join(run);
   pass_to_extensions(run);

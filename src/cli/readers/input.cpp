@@ -35,6 +35,13 @@ void read_any(Reading& reading) {
   throw NotAReport{source.at(start, "this is no TRX, JUnit, CTRF or GoogleTest XML report")};
 }
 
+/// GoogleTest's JSON and Catch2's own XML often lie beside the reports that can be read.
+bool is_failed_run_in_other_format(std::string_view text) {
+  const auto has = [&](std::string_view mark) { return text.find(mark) != std::string_view::npos; };
+  return (has(R"("testsuites")") && has(R"("failure":)")) ||
+         (has("<Catch") && has(R"(<OverallResult success="false")"));
+}
+
 }  // namespace
 
 bool Input::is_merged() const {
@@ -63,6 +70,7 @@ Input read_input(const std::filesystem::path& path, RunState& store) {
   } catch (const NotAReport& error) {
     const std::string name = lower_case(path.filename().string());
     if (name.ends_with(".trx") || name.ends_with(".ctrf.json")) throw InputError{error.what()};
+    if (is_failed_run_in_other_format(source.text())) throw UnreadFailure{error.what()};
     throw;
   }
   return reading.finish();

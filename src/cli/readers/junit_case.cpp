@@ -92,7 +92,10 @@ class CaseReader {
     const std::string_view key = attribute(property, "name");
     const std::string value =
         property.attribute("value") ? std::string{attribute(property, "value")} : text_of(property);
-    if (key.starts_with("proctor.")) {
+    if (constexpr std::string_view escaped = "proctor.property."; key.starts_with(escaped)) {
+      result_.edit_evidence().properties.push_back(
+          {std::string{key.substr(escaped.size())}, value});
+    } else if (key.starts_with("proctor.")) {
       read_own_property(key.substr(8), value, result_);
     } else if (key.starts_with("trait.")) {
       result_.test.traits.push_back({std::string{key.substr(6)}, value});
@@ -144,7 +147,8 @@ class CaseReader {
     for (const char* const name : {"result", "status"}) {
       const std::string word = lower_case(trimmed(attribute(element_, name)));
       if (word.starts_with("fail") || word.starts_with("error") || word.starts_with("time") ||
-          word.starts_with("crash") || word == "interrupted" || word == "cancelled") {
+          word.starts_with("crash") || word.starts_with("abort") || word == "interrupted" ||
+          word == "cancelled") {
         result_.outcome = Outcome::failed;
         return add_message(result_, fmt::format("The test is marked {}.", word), {});
       }

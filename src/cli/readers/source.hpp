@@ -20,6 +20,12 @@ class NotAReport : public InputError {
   using InputError::InputError;
 };
 
+/// Results in a format that is not read, among which is a failure.
+class UnreadFailure : public NotAReport {
+ public:
+  using NotAReport::NotAReport;
+};
+
 /// The text of a file, in UTF-8 if it had a byte order mark.
 class Source {
  public:
