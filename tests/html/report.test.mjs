@@ -243,6 +243,12 @@ test('the timeline packs hosts into lanes and leads to a test', async (t) => {
   assert.deepEqual(await names(page), ['Net.Closes']);
 });
 
+test("the tabs fit a phone with the run's notes and files", async (t) => {
+  const page = await open(t, staged, { viewport: { width: 320, height: 640 } });
+  const { x, width } = await page.locator('#theme').boundingBox();
+  assert.ok(x + width <= 320, `the last button ends at ${x + width}`);
+});
+
 test('it follows the colour scheme and fits a phone', async (t) => {
   const page = await open(t, shop, { colorScheme: 'dark', viewport: { width: 320, height: 640 } });
   assert.equal(await style(page.locator('body'), 'backgroundColor'), 'rgb(15, 18, 22)');

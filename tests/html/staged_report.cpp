@@ -47,7 +47,9 @@ class Stage {
     undefined.edit_evidence().sanitizer_reports = {{"signed integer overflow"}};
     run_.add_result(std::move(undefined));
 
-    run_.add_note(Severity::warning, "a dump was not written");
+    for (int attempt = 0; attempt < 2; ++attempt) {
+      run_.add_note(Severity::warning, "a dump was not written");
+    }
     run_.add_artifact({.path = folder_ / "secret.txt", .description = "Server log"});
     run_.add_output_outside_tests("starting the server\n");
   }

@@ -43,7 +43,9 @@ function showView() {
 
 function showNotes() {
   const { notes = [], attachments = [] } = report.data;
-  const urgent = notes.slice().sort((a, b) => (b.severity ?? 0) - (a.severity ?? 0));
+  // A retry repeats its test's warnings.
+  const distinct = new Map(notes.map((note) => [note.text, note]));
+  const urgent = [...distinct.values()].sort((a, b) => (b.severity ?? 0) - (a.severity ?? 0));
   byId('notes', HTMLElement).append(...notesView(urgent.slice(0, 3)));
   const tab = tabs.find(({ dataset }) => dataset.view === 'run');
   if (notes.length > 0) tab?.append(make('span', 'tag', plural(notes.length, 'note')));

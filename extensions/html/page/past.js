@@ -62,7 +62,8 @@ export function pastView(run, test) {
   const bars = barsOf(run, test);
   const chart = chartOf(bars);
   const times = bars.slice(0, -1).map((bar) => bar.duration);
-  const range = [Math.min(...times), Math.max(...times)].map(formatDuration).join(' to ');
+  const ends = [Math.min(...times), Math.max(...times)].map(formatDuration);
+  const range = [...new Set(ends)].join(' to ');
   const caption = `${chart.ariaLabel}, which took ${range}. The last bar is this run.`;
   return make('div', 'recent', make('h3', '', 'Recent runs'), chart, make('p', 'faint', caption));
 }
