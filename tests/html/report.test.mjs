@@ -71,13 +71,14 @@ test('only a run that passed says so', async (t) => {
   assert.deepEqual(await verdictOf(...one), ['Passed', '1 passed']);
   assert.deepEqual(await verdictOf(...one, '--minimum-expected-tests', '2'), [
     'Failed',
+    '1 failed',
     '1 passed',
   ]);
   assert.deepEqual(await verdictOf('--filter-uid', 'Checkout.ReachesTheBank'), [
     'No test ran',
     '1 skipped',
   ]);
-  assert.deepEqual(await verdictOf('--gtest_filter=None'), ['Failed']);
+  assert.deepEqual(await verdictOf('--gtest_filter=None'), ['Failed', '1 failed']);
 });
 
 test('a crash is incomplete, with its stack and its dump', async (t) => {
