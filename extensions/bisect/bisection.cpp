@@ -37,8 +37,13 @@ void Bisection::drive(Session& session) {
   Uids earlier;
   std::ranges::transform(tests.begin(), victim, std::back_inserter(earlier), &Test::uid);
 
-  const std::string finding = investigate(earlier);
+  std::string finding = investigate(earlier);
+  const bool has_failed = shown_ && is_failure(shown_->outcome);
   if (shown_) session.add(std::move(*shown_));
+  if (!has_failed && aftermath_) {
+    finding += fmt::format("\n{} fails after it, though.", aftermath_->test.uid);
+    session.add(std::move(*aftermath_));
+  }
   if (!is_stopped()) session.run().add_note(Severity::information, finding);
 }
 
@@ -112,7 +117,10 @@ bool Bisection::fails_after(const Uids& earlier) {
   company_.clear();
   const Trial trial{.uids = joined(earlier, std::span{&victim_, 1}), .in_one_host = true};
   session_->try_out(trial, [&](Result result) {
-    if (own) return;
+    if (own) {
+      if (result.test.is_phase && !aftermath_) aftermath_ = std::move(result);
+      return;
+    }
     // After a crash or a timeout, the rest runs in a clean process.
     if (result.host != 0 && std::exchange(host, result.host) != result.host) company_.clear();
     if (result.test.is_phase) {
@@ -124,9 +132,8 @@ bool Bisection::fails_after(const Uids& earlier) {
     }
   });
   // What the earlier tests left may break the victim's set-up, so that it never starts.
-  const bool is_blocked = phase && (!own || (own->outcome == Outcome::skipped &&
-                                             (phase->test.suite == own->test.suite ||
-                                              phase->test.suite == own->test.executable->name)));
+  const bool is_blocked =
+      phase && (!own || (own->outcome == Outcome::skipped && phase->test.serves(own->test.suite)));
   if (is_blocked) own = std::move(phase);
   const bool fails = own && is_failure(own->outcome);
   if (shown_ && is_stopped()) return true;

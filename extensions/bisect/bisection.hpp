@@ -32,6 +32,8 @@ class Bisection final : public Driver {
   int runs_ = 0;
   /// The victim's latest failure, or else its latest result.
   std::optional<Result> shown_;
+  /// The first phase that failed after the victim, such as a check for leaks.
+  std::optional<Result> aftermath_;
   /// The tests that ran before the victim, in its process, in the latest run.
   Uids company_;
 };

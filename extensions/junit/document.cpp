@@ -202,7 +202,8 @@ class Document {
     output_ << "      <"sv << element << " message=\""sv
             << XmlAttribute{fitted_text(text, std::min(longest_summary, layout_.text_limit))}
             << "\" type=\""sv << name_of(result.outcome) << "\">"sv;
-    if (!result.evidence().stack.empty()) text += "\n" + describe(result.evidence().stack, "   ");
+    const std::string stack = unquoted_stack(result.evidence(), "   ");
+    if (!stack.empty()) text += "\n" + stack;
     return fitted_text(std::move(text), layout_.text_limit);
   }
 

@@ -33,9 +33,10 @@ struct Record {
 
 /// Of a test's runs, the first of the highest rank stands for all.
 int rank_of(const Result& result) {
-  if (result.outcome == Outcome::cancelled) return 0;
+  // The stack is from --timeout, and may show the hang that the run was looking for.
+  if (result.outcome == Outcome::cancelled) return result.evidence().stack.empty() ? 0 : 4;
   if (result.outcome == Outcome::skipped) return 1;
-  if (is_failure(result.outcome)) return 4;
+  if (is_failure(result.outcome)) return 5;
   return result.evidence().sanitizer_reports.empty() ? 2 : 3;
 }
 

@@ -42,7 +42,14 @@ struct Test {
   std::string_view file{};
   int line = 0;
   bool is_phase = false;
+  /// Such a phase has its executable's name for a `suite`, which a real suite may have too.
+  bool is_outside_suites = false;
   std::vector<Property> traits{};
+
+  /// Whether the tests of the suite `other` go through this phase.
+  [[nodiscard]] bool serves(std::string_view other) const {
+    return is_outside_suites || suite == other;
+  }
 };
 
 enum class Outcome : std::uint8_t {
@@ -146,6 +153,8 @@ class Result {
 /// A line for each frame: `at FUNCTION in FILE:LINE`, with `before_line` after the colon.
 [[nodiscard]] std::string describe(const std::vector<Frame>& stack, std::string_view indent = {},
                                    std::string_view before_line = {});
+/// Describes its stack, unless a failure's message holds that already, as a timeout's does.
+[[nodiscard]] std::string unquoted_stack(const Evidence& evidence, std::string_view indent = {});
 
 }  // namespace PROCTOR_ABI
 }  // namespace proctor

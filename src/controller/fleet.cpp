@@ -11,6 +11,24 @@ namespace proctor {
 
 using std::chrono::milliseconds;
 
+namespace {
+
+/// A test may have taken away the right to write to its folders.
+void remove_scratch(const std::filesystem::path& directory) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  fs::remove_all(directory, error);
+  if (!error) return;
+  for (fs::recursive_directory_iterator entry{directory, error}, end; entry != end;
+       entry.increment(error)) {
+    if (!is_directory(entry->symlink_status(error))) continue;
+    fs::permissions(entry->path(), fs::perms::owner_all, error);
+  }
+  fs::remove_all(directory, error);
+}
+
+}  // namespace
+
 Fleet::Fleet(Controller& controller)
     : controller_{&controller},
       limits_{controller.settings(), controller.run()},
@@ -143,7 +161,7 @@ void Fleet::follow(RunningHost& host, Duration elapsed) {
   progress_.output_bytes += progress.output_bytes;
   progress_.is_behind = progress_.is_behind || progress.is_behind;
   host.monitor->examine_if_held(host.process->id());
-  if (host.monitor->take_lost_copy()) descendants_.end(family_of(host));
+  if (host.monitor->take_lost_copy()) end_leftovers(host);
   if (limits_.shortest()) keep_time_limit(host, elapsed);
 }
 
@@ -157,15 +175,24 @@ void Fleet::conclude(RunningHost& host, const ExitStatus& status) {
   if (is_orderly && controller_->settings().dialect() == Dialect::framework) {
     return host.monitor->keep_relaying();
   }
-  if (is_orderly) name_leftovers(host);
-  descendants_.end(family_of(host), std::move(host.doomed));
+  end_leftovers(host);
+}
+
+void Fleet::end_leftovers(RunningHost& host) {
+  // A timeout's result lists them already.
+  if (controller_->settings().dialect() == Dialect::platform && host.doomed.empty() &&
+      controller_->run().troubles().cancellation.empty()) {
+    name_leftovers(host);
+  }
+  descendants_.end(family_of(host), host.doomed);
 }
 
 void Fleet::name_leftovers(RunningHost& host) {
   constexpr std::size_t most_named = 20;
   std::size_t named = 0;
   for (const os::Relative& process : descendants_.members_of(family_of(host))) {
-    if (process.parent != os::process_id() || process.has_ended() || ++named > most_named) continue;
+    const bool is_orphan = process.parent == os::process_id() && process.pid != host.process->id();
+    if (!is_orphan || process.has_ended() || ++named > most_named) continue;
     const std::string origin = host.monitor->timeline().origin_of(process.pid);
     controller_->run().add_note(Severity::warning, (origin.empty() ? "A test" : origin) +
                                                        " left a process running, " + process.name +
@@ -185,8 +212,7 @@ os::Family Fleet::family_of(RunningHost& host) {
 }
 
 void Fleet::release(RunningHost& host) {
-  std::error_code ignored;
-  if (!host.scratch.empty()) std::filesystem::remove_all(host.scratch, ignored);
+  if (!host.scratch.empty()) remove_scratch(host.scratch);
   hosts_.remove_if([&](const RunningHost& other) { return &other == &host; });
 }
 

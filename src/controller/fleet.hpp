@@ -58,6 +58,7 @@ class Fleet {
   void wait();
   void follow(RunningHost& host, Duration elapsed);
   void conclude(RunningHost& host, const ExitStatus& status);
+  void end_leftovers(RunningHost& host);
   void name_leftovers(RunningHost& host);
   [[nodiscard]] os::Family family_of(RunningHost& host);
 

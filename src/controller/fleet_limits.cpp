@@ -57,7 +57,7 @@ void Fleet::check_reasons_to_cancel() {
   } else if (timeout && awake_ >= *timeout) {
     run.cancel("by --timeout, after " + spell(*timeout));
     for (RunningHost& host : hosts_) {
-      if (host.has_ended || !host.monitor->timeline().is_in_test()) continue;
+      if (host.has_ended || host.monitor->timeline().request()) continue;
       const HeldTree tree{test_processes(host)};
       host.monitor->read_all();
       host.monitor->timeline().evidence().stack = tree.main_stack();

@@ -215,7 +215,8 @@ bool HostMonitor::judge(const Exit& exit) {
     }
     Result result = timeline_.interrupt(Outcome::cancelled);
     // Of many hosts, most would only say that they were between two tests.
-    if (takes_assignments_ && result.test.is_phase && result.evidence().failures.empty()) {
+    if (takes_assignments_ && result.test.is_phase && result.evidence().failures.empty() &&
+        result.evidence().stack.empty()) {
       return false;
     }
     put_first(result, "The run was cancelled " + troubles.cancellation + ".");

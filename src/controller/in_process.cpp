@@ -45,7 +45,7 @@ void InProcessRun::name_ignored_settings() {
       "--fail-on-sanitizer-report");
   add(run.needs(Need::held_crash), "crash stacks and dumps (--crashdump, --crash-report)");
   add(controller_->plugins().launcher() != nullptr, "the launcher");
-  add(controller_->plugins().driver() != nullptr, "the driver");
+  add(controller_->plugins().driver() != nullptr, "drivers such as --bisect and --stress");
   add(!is_capturing_ && !controller_->reports().empty(), "the tests' output in reports");
   if (!ignored.empty()) {
     run.add_note(Severity::warning, "The tests run in this process, which ignores: " + ignored);

@@ -103,6 +103,8 @@ void Timeline::on(const journal::FileAttached& record) {
 void Timeline::on(const journal::TestEnded& record) {
   if (!in_test_) return;
   const TimePoint time = reach(record.mark);
+  // One that was taken before a deadline says nothing about how the test ended.
+  if (step_.has_evidence()) evidence().stack.clear();
   take_sanitizer_reports();
   const bool is_failed_by_report =
       plan_.fails_on_sanitizer_report && !step_.evidence().sanitizer_reports.empty();

@@ -37,9 +37,7 @@ void Pass::run() {
     }
     start_workers();
   }
-  if (has_failed_fast_) {
-    skip(queue_.withdraw(std::nullopt), after_failure_reason);
-  }
+  if (has_failed_fast_) skip_the_rest();
 }
 
 void Pass::start_worker() {

@@ -12,6 +12,10 @@
 
 namespace proctor {
 
+[[nodiscard]] constexpr bool has_lost_process(Outcome outcome) {
+  return outcome == Outcome::errored || outcome == Outcome::timed_out;
+}
+
 /// Runs a selection of tests by handing them to hosts, and replaces the hosts that end.
 class Pass {
  public:
@@ -23,6 +27,7 @@ class Pass {
     bool is_first_attempt = true;
     journal::Purpose purpose{};
     bool adds_to_plan = true;
+    bool follows_failure = false;          ///< It goes on with a run in which a test has failed.
     bool is_arranged = false;              ///< The policies choose and order its tests.
     std::optional<Isolation> isolation{};  ///< Overrides the settings.
     std::optional<std::size_t> rounds{};   ///< Overrides the framework's flag.
@@ -86,6 +91,7 @@ class Pass {
   void begin_rounds(const journal::WorkWanted& terms);
   [[nodiscard]] std::vector<Placing> arrange();
   bool queue_next_round();
+  void skip_the_rest();
   void skip(const std::vector<std::uint32_t>& tests, std::string_view reason);
 
   Controller* controller_;
@@ -108,7 +114,7 @@ class Pass {
   int strikes_ = 0;
   std::string last_death_;
   std::map<std::string_view, int> suite_strikes_;
-  std::map<std::string, std::set<std::string>> phase_failures_;
+  std::map<std::pair<std::string, Outcome>, std::set<std::string>> phase_failures_;
 };
 
 }  // namespace proctor

@@ -35,6 +35,7 @@ void Pass::on_offered(const Test& test, Offer offer) {
 void Pass::begin_rounds(const journal::WorkWanted& terms) {
   knows_tests_ = true;
   was_asked_to_fail_fast_ = terms.stops_at_failure;
+  has_failed_fast_ = was_asked_to_fail_fast_ && plan_.follows_failure;
   const std::size_t rounds =
       plan_.rounds.value_or(terms.rounds < 0 ? for_ever : static_cast<std::size_t>(terms.rounds));
   runs_.reserve(queue_.tests().size());
@@ -98,15 +99,21 @@ void Pass::on_finished(Worker& worker, Result result) {
     return plan_.take(std::move(result));
   }
   const std::string text = describe(result.evidence().failures);
-  if (result.outcome != Outcome::failed) {
-    // A phase outside any suite is filed under its executable.
-    worker.died_in = test.suite == test.executable->name ? std::string_view{} : test.suite;
+  if (has_lost_process(result.outcome)) {
+    worker.died_in = test.is_outside_suites ? std::string_view{} : test.suite;
     last_death_ = text.substr(0, text.find('\n'));
   }
   // Every host and every isolated test goes through the same phases.
   constexpr std::size_t most_for_one_phase = 3;
-  auto& seen = phase_failures_[test.uid];
+  auto& seen = phase_failures_[{test.uid, result.outcome}];
   if (seen.size() < most_for_one_phase && seen.insert(text).second) plan_.take(std::move(result));
+}
+
+void Pass::skip_the_rest() {
+  skip(queue_.withdraw(std::nullopt), after_failure_reason);
+  while (most_runs_ != for_ever && queue_next_round()) {
+    skip(queue_.withdraw(std::nullopt), after_failure_reason);
+  }
 }
 
 void Pass::skip(const std::vector<std::uint32_t>& tests, std::string_view reason) {

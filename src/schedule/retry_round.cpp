@@ -2,15 +2,10 @@
 
 #include <algorithm>
 
+#include "settings/core_options.hpp"
+#include "settings/values.hpp"
+
 namespace proctor {
-namespace {
-
-/// A phase outside any suite is filed under its executable, and serves every suite.
-bool serves(const Test& phase, std::string_view suite) {
-  return phase.suite == suite || phase.suite == phase.executable->name;
-}
-
-}  // namespace
 
 RetryRound::RetryRound(RunState& run, std::size_t first, const std::vector<std::size_t>& wanted)
     : run_{&run}, first_{first} {
@@ -34,13 +29,38 @@ std::vector<std::size_t> RetryRound::tests_of_phases() const {
   return places_where([&](const Result& result) {
     return !result.test.is_phase && !is_failure(result.outcome) &&
            std::ranges::any_of(failed_phases_, [&](std::size_t phase) {
-             return serves(at(phase).test, result.test.suite);
+             return at(phase).test.serves(result.test.suite);
            });
   });
 }
 
 std::vector<std::size_t> RetryRound::skipped_tests() const {
   return places_where([](const Result& result) { return result.outcome == Outcome::skipped; });
+}
+
+std::set<std::size_t> RetryRound::tests_of_lost_processes(const Settings& settings) const {
+  std::map<int, std::vector<const Result*>> lost;  // By host.
+  for (const auto* failed : {&failed_tests_, &failed_phases_}) {
+    for (const std::size_t place : *failed) {
+      if (has_lost_process(at(place).outcome)) lost[at(place).host].push_back(&at(place));
+    }
+  }
+  const Isolation usual = parse_isolation(settings.text(options::isolation));
+  const auto places = places_where([&](const Result& result) {
+    const auto ends = lost.find(result.host);
+    if (ends == lost.end() || result.outcome != Outcome::passed || result.was_retried())
+      return false;
+    const Test& test = result.test;
+    const Isolation isolation = settings.rule_for(test.uid).isolation.value_or(usual);
+    return std::ranges::any_of(ends->second, [&](const Result* end) {
+      if (result.start > end->start) return false;
+      // It runs with that phase.
+      if (end->test.is_phase && end->test.serves(test.suite)) return false;
+      return isolation == Isolation::none ||
+             (isolation == Isolation::suite && end->test.suite == test.suite);
+    });
+  });
+  return {places.begin(), places.end()};
 }
 
 void RetryRound::direct(Pass::Plan& plan, const std::vector<std::size_t>& places) {
@@ -102,7 +122,7 @@ void RetryRound::take_phase(Result result) {
 }
 
 bool RetryRound::has_proved(const Test& phase) const {
-  const auto is_served = [&](std::string_view suite) { return serves(phase, suite); };
+  const auto is_served = [&](std::string_view suite) { return phase.serves(suite); };
   const auto is_missing = [&](const auto& entry) {
     return !entry.second.empty() && is_served(at(entry.second.front()).test.suite);
   };

@@ -24,6 +24,9 @@ class RetryRound {
   /// a tear-down may fail only after all of them.
   [[nodiscard]] std::vector<std::size_t> tests_of_phases() const;
   [[nodiscard]] std::vector<std::size_t> skipped_tests() const;
+  /// The other tests that passed in the processes which these failures ended. No tear-down and no
+  /// check for leaks has seen what they left.
+  [[nodiscard]] std::set<std::size_t> tests_of_lost_processes(const Settings& settings) const;
 
   /// Makes `plan` run the tests at `places`, for this round.
   void direct(Pass::Plan& plan, const std::vector<std::size_t>& places);

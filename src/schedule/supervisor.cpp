@@ -114,6 +114,7 @@ void Supervisor::run_in_own_loop(Orders orders) {
   std::ranges::sort(started);
   Pass::Plan rest = usual_plan(std::move(*same_orders));
   rest.adds_to_plan = !has_planned;
+  rest.follows_failure = controller_->run().failed_tests() > 0;
   rest.runs_of = [&](const std::string& uid, std::size_t rounds) {
     // Clang 14 cannot compile the `subrange` that the range algorithm returns.
     const auto [first, last] =
@@ -125,6 +126,7 @@ void Supervisor::run_in_own_loop(Orders orders) {
 
 void Supervisor::retry_failures(std::size_t first) {
   RunState& run = controller_->run();
+  unchecked_.clear();
   for (Policy* policy : run.policies()) {
     for (int attempts = 1; policy->may_retry() && can_retry_ && may_go_on(); ++attempts) {
       const Retry wanted = policy->retry(run, attempts);
@@ -139,20 +141,36 @@ void Supervisor::retry_failures(std::size_t first) {
 void Supervisor::retry(const Retry& wanted, std::size_t first) {
   RetryRound round{controller_->run(), first, wanted.results};
   const std::vector<std::size_t> tests_of_phases = round.tests_of_phases();
+  unchecked_.merge(round.tests_of_lost_processes(controller_->settings()));
   Pass::Plan together = usual_plan(controller_->orders());
   together.is_first_attempt = false;
   Pass::Plan apart = together;
   apart.orders.may_isolate = true;
   apart.isolation = Isolation::test;
   run_again(round, round.failed_tests(), std::move(apart));
-  run_again(round, tests_of_phases, std::move(together));
+  run_again(round, tests_of_phases, together);
   round.clear_phases();
 
   // The failure that made the framework skip the rest is gone, and a green run must not lack them.
-  const Counts& counts = run().facts().counts;
-  if (fails_fast_ && counts.failed == counts.excused) {
+  if (fails_fast_ && is_green()) {
     run_again(round, round.skipped_tests(), usual_plan(controller_->orders()));
   }
+
+  // Nor may it lack a tear-down or a check for leaks.
+  if (unchecked_.empty() || !is_green()) return;
+  run().add_note(Severity::information,
+                 "Running " + std::to_string(unchecked_.size()) +
+                     (unchecked_.size() == 1 ? " test" : " tests") +
+                     " again whose process was lost before its tear-downs and checks at exit.");
+  run_again(round, {unchecked_.begin(), unchecked_.end()}, std::move(together));
+  if (std::ranges::none_of(run().facts().results, has_lost_process, &Result::outcome)) {
+    unchecked_.clear();
+  }
+}
+
+bool Supervisor::is_green() const {
+  const Counts& counts = controller_->run().facts().counts;
+  return counts.failed == counts.excused;
 }
 
 void Supervisor::run_again(RetryRound& round, const std::vector<std::size_t>& places,
@@ -168,8 +186,7 @@ void Supervisor::run_again(RetryRound& round, const std::vector<std::size_t>& pl
   if (refusal.empty()) return;
   can_retry_ = false;
   run.add_note(Severity::warning, "A new process refused the retry: " + refusal);
-  const Counts& counts = run.facts().counts;
-  if (counts.failed == counts.excused) run.mark_incomplete("The skipped tests could not be run.");
+  if (is_green()) run.mark_incomplete("Tests that had to run again could not be run.");
 }
 
 std::vector<Test> Supervisor::list() {

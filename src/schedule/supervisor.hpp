@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <proctor/driver.hpp>
+#include <set>
 
 #include "controller/controller.hpp"
 #include "controller/fleet.hpp"
@@ -34,6 +35,7 @@ class Supervisor final : public Session {
   [[nodiscard]] bool hands_out_tests() const;
   [[nodiscard]] bool goes_on_after_crash() const;
   [[nodiscard]] bool may_go_on();
+  [[nodiscard]] bool is_green() const;
 
   void run_selection(Orders orders);
   void run_in_own_loop(Orders orders);
@@ -44,6 +46,8 @@ class Supervisor final : public Session {
 
   Controller* controller_;
   Fleet fleet_;
+  /// The places of tests that passed in a process which was then lost.
+  std::set<std::size_t> unchecked_;
   bool fails_fast_ = false;
   bool can_retry_ = true;
 };

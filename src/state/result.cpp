@@ -74,5 +74,14 @@ std::string describe(const std::vector<Frame>& stack, std::string_view indent,
   return text;
 }
 
+std::string unquoted_stack(const Evidence& evidence, std::string_view indent) {
+  if (evidence.stack.empty()) return {};
+  const std::string quoted = describe(evidence.stack, "  ");
+  const bool is_quoted = std::ranges::any_of(evidence.failures, [&](const Failure& failure) {
+    return (failure.message + '\n').find(quoted) != std::string::npos;
+  });
+  return is_quoted ? "" : describe(evidence.stack, indent);
+}
+
 }  // namespace PROCTOR_ABI
 }  // namespace proctor

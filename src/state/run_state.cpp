@@ -196,7 +196,8 @@ Test RunState::phase(std::string_view suite, std::string_view name) {
   Test test{.executable = &executable,
             .suite = intern(suite.empty() ? executable.name : suite),
             .name = std::string{name},
-            .is_phase = true};
+            .is_phase = true,
+            .is_outside_suites = suite.empty()};
   test.uid.append(test.suite).append(".").append(name);
   return test;
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "os/terminal.hpp"
-#include "terminal/result_text.hpp"
 
 namespace proctor {
 namespace {
@@ -37,7 +36,7 @@ void DrawnConsole::Tally::add(const Result& result) {
   if (is_failure(result.outcome)) failed.push_back(with_parameters(test));
   if (result.is_flaky()) flaky.push_back(test.uid);
   if (test.is_phase) {
-    if (is_failure(result.outcome)) suites_of_failed_phases.insert(test.suite);
+    if (is_failure(result.outcome)) failed_phases.push_back(test);
   } else if (is_disabled_test(result)) {
     ++disabled;
   } else {
@@ -51,8 +50,8 @@ void DrawnConsole::Tally::add(const Result& result) {
 
 // CTest takes a run that prints `[  SKIPPED ]` for skipped, whatever its exit code.
 bool DrawnConsole::Tally::was_kept_from_running(const Result& result) const {
-  return suites_of_failed_phases.contains(result.test.suite) ||
-         suites_of_failed_phases.contains(result.test.executable->name);
+  return std::ranges::any_of(failed_phases,
+                             [&](const Test& phase) { return phase.serves(result.test.suite); });
 }
 
 void DrawnConsole::follow(const HostStarted& started) {

@@ -37,7 +37,7 @@ class DrawnConsole {
     std::vector<std::string> kept_from_running{};
     std::vector<std::string> failed{};
     std::vector<std::string> flaky{};
-    std::set<std::string_view> suites_of_failed_phases{};
+    std::vector<Test> failed_phases{};
 
     void add(const Result& result);
     [[nodiscard]] bool was_kept_from_running(const Result& result) const;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "terminal/drawn_console.hpp"
 #include "terminal/labelled.hpp"
 #include "terminal/notes.hpp"
@@ -34,10 +36,16 @@ class FrameworkReporter final : public Observer {
 
  private:
   void tell_of(const Result& result, const Run& run) {
-    if (!is_failure(result.outcome) || result.outcome == Outcome::failed) return;
-    was_cut_short_ = true;
-    if (drawn_.draws(result)) return;
+    if (!is_failure(result.outcome)) return;
     const Evidence& evidence = result.evidence();
+    const bool is_cut_short = result.outcome != Outcome::failed;
+    was_cut_short_ = was_cut_short_ || is_cut_short;
+    // The framework prints its own failures, but takes a test for passed that a sanitizer failed.
+    const bool is_failed_by_report =
+        std::ranges::any_of(evidence.sanitizer_reports, [&](const Failure& report) {
+          return std::ranges::count(evidence.failures, report.message, &Failure::message) > 0;
+        });
+    if (drawn_.draws(result) || !(is_cut_short || is_failed_by_report)) return;
     const std::string relayed =
         run.read(evidence.standard_output) + run.read(evidence.standard_error);
     // The host may have died in the middle of a line.

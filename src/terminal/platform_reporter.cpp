@@ -69,7 +69,17 @@ class PlatformReporter final : public Observer {
     if (page_.text().size() > (is_in_process_ ? 0 : most_unprinted_bytes)) print();
   }
 
-  void handle(const ResultSetAside& ended, Run& /*run*/) { running_.end(ended.result); }
+  void handle(const ResultSetAside& ended, Run& /*run*/) {
+    const Result& result = ended.result;
+    running_.end(result);
+    if (result.test.is_phase) return;
+    ++set_aside_.finished;
+    if (is_failure(result.outcome)) {
+      ++set_aside_.failed;
+    } else {
+      ++(result.outcome == Outcome::passed ? set_aside_.passed : set_aside_.skipped);
+    }
+  }
 
   // Examining the host may take long.
   void handle(const HostHeld& /*event*/, Run& /*run*/) { print(); }
@@ -84,12 +94,14 @@ class PlatformReporter final : public Observer {
 
   void handle(const Tick& /*event*/, Run& run) {
     const TimePoint now = std::chrono::system_clock::now();
+    // A driver's trials are in no plan, and have no results until it has drawn its conclusion.
+    const Counts& counts = run.facts().counts.planned == 0 ? set_aside_ : run.facts().counts;
     if (style_.progress == ProgressKind::in_place) {
-      return print(draw_progress(run.facts(), running_.tests(), now,
+      return print(draw_progress(run.facts(), counts, running_.tests(), now,
                                  os::terminal_size(console_.output()), style_.has_colour));
     }
     if (style_.progress == ProgressKind::heartbeat) {
-      heartbeat_.write(page_, run.facts(), running_.tests(), now);
+      heartbeat_.write(page_, run.facts(), counts, running_.tests(), now);
     }
     print();
   }
@@ -163,6 +175,7 @@ class PlatformReporter final : public Observer {
   Page page_;
   std::optional<bool> last_block_failed_;
   RunningTests running_;
+  Counts set_aside_;
   Heartbeat heartbeat_ = Heartbeat::from_environment();
   FailedTests failed_;
   SlowestTests slowest_;

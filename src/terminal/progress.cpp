@@ -55,8 +55,8 @@ void write_row(Page& page, std::string_view name, Duration time, std::size_t roo
        << Painted{Colour::faint, right};
 }
 
-void write_counts_row(Page& page, const RunFacts& facts, TimePoint now, std::size_t room) {
-  const Counts& counts = facts.counts;
+void write_counts_row(Page& page, const RunFacts& facts, const Counts& counts, TimePoint now,
+                      std::size_t room) {
   const std::string passed = std::to_string(counts.passed);
   const std::string failed = std::to_string(counts.failed);
   const std::string skipped = std::to_string(counts.skipped);
@@ -67,7 +67,9 @@ void write_counts_row(Page& page, const RunFacts& facts, TimePoint now, std::siz
   room -= columns;
 
   const Executable& executable = facts.executables.back();
-  const std::string share = fmt::format("{}/{}", counts.finished, counts.planned);
+  const std::string share = counts.planned == 0
+                                ? std::to_string(counts.finished)
+                                : fmt::format("{}/{}", counts.finished, counts.planned);
   constexpr std::size_t for_time = 10;
   std::string title = fmt::format("{} {} {}", executable.name, describe_target(executable), share);
   if (title.size() + for_time > room) title = executable.name + " " + share;
@@ -105,12 +107,13 @@ void RunningTests::end_on(int host) {
   --count_;
 }
 
-std::string draw_progress(const RunFacts& facts, std::span<const RunningTest> running,
-                          TimePoint now, os::TerminalSize size, bool has_colour) {
+std::string draw_progress(const RunFacts& facts, const Counts& counts,
+                          std::span<const RunningTest> running, TimePoint now,
+                          os::TerminalSize size, bool has_colour) {
   // Terminals disagree about where the cursor is after the last column.
   const std::size_t room = size.columns - 1;
   Page page{has_colour};
-  write_counts_row(page, facts, now, room);
+  write_counts_row(page, facts, counts, now, room);
 
   constexpr std::string_view indent = "  ";
   if (room <= indent.size()) running = {};
@@ -133,8 +136,8 @@ Heartbeat Heartbeat::from_environment() {
           seconds_from("MTP_PROGRESS_SLOW_TEST_SECONDS", std::chrono::seconds{60})};
 }
 
-void Heartbeat::write(Page& page, const RunFacts& facts, std::span<RunningTest> running,
-                      TimePoint now) {
+void Heartbeat::write(Page& page, const RunFacts& facts, const Counts& counts,
+                      std::span<RunningTest> running, TimePoint now) {
   for (RunningTest& test : running) {
     const auto limit = [&] { return slow_ * (std::int64_t{1} << test.times_called_slow); };
     const auto elapsed = std::chrono::floor<std::chrono::seconds>(now - test.start);
@@ -144,13 +147,13 @@ void Heartbeat::write(Page& page, const RunFacts& facts, std::span<RunningTest> 
          << ": " << Inline{test.uid} << " (" << Inline{facts.executables.back().name} << ")\n";
   }
 
-  if (facts.counts.total() != completed_) {
-    completed_ = facts.counts.total();
+  if (counts.total() != completed_) {
+    completed_ = counts.total();
     silent_since_ = now;
   }
   if (silence_.count() == 0 || now - std::max(silent_since_, facts.start) < silence_) return;
   silent_since_ = now;
-  page << "running... " << completed_ << " completed, " << facts.counts.failed << " failed";
+  page << "running... " << completed_ << " completed, " << counts.failed << " failed";
   if (!running.empty()) page << " | active: " << Inline{running.front().uid};
   if (running.size() > 1) page << " and " << running.size() - 1 << " more";
   page << "\n";

@@ -35,8 +35,9 @@ class RunningTests {
 
 /// Lines to show in place, none as wide as the terminal. The cursor returns to their start, so
 /// that neither a resize nor an echoed key makes the console erase other lines.
-[[nodiscard]] std::string draw_progress(const RunFacts& facts, std::span<const RunningTest> running,
-                                        TimePoint now, os::TerminalSize size, bool has_colour);
+[[nodiscard]] std::string draw_progress(const RunFacts& facts, const Counts& counts,
+                                        std::span<const RunningTest> running, TimePoint now,
+                                        os::TerminalSize size, bool has_colour);
 
 /// Signs of life for a log that cannot be drawn in place.
 class Heartbeat {
@@ -46,7 +47,8 @@ class Heartbeat {
       : silence_{silence}, slow_{slow} {}
   [[nodiscard]] static Heartbeat from_environment();
 
-  void write(Page& page, const RunFacts& facts, std::span<RunningTest> running, TimePoint now);
+  void write(Page& page, const RunFacts& facts, const Counts& counts,
+             std::span<RunningTest> running, TimePoint now);
 
  private:
   std::chrono::seconds silence_;

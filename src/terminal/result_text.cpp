@@ -78,14 +78,6 @@ std::string read(const Run& run, StoredText text) {
 
 }  // namespace
 
-std::string unquoted_stack(const Evidence& evidence) {
-  const std::string quoted = describe(evidence.stack, "  ");
-  const bool is_quoted = std::ranges::any_of(evidence.failures, [&](const Failure& failure) {
-    return contains(failure.message + '\n', quoted);
-  });
-  return is_quoted ? "" : describe(evidence.stack);
-}
-
 void write_outcome(Page& page, const Result& result, std::string_view shown_output) {
   page << outcome_word(result.outcome) << " " << Inline{result.test.uid} << " (" << result.duration
        << ")";

@@ -18,9 +18,6 @@ struct Detail {
   ShowOutput standard_error = ShowOutput::all;
 };
 
-/// The stack as text, unless a failure holds it already, as a timeout's does.
-[[nodiscard]] std::string unquoted_stack(const Evidence& evidence);
-
 /// The outcome, name, duration and labels, then the failures, stack or reason for skipping.
 /// A failure that ends by quoting `shown_output` is written without it.
 void write_outcome(Page& page, const Result& result, std::string_view shown_output = {});

@@ -37,6 +37,15 @@ TEST_F(OwnReports, EachFormatGivesTheRunsOwnTrx) {
   support::expect_valid_trx(path("out/all.trx"));
 }
 
+TEST_F(OwnReports, KeepEveryStackOfATimeout) {
+  const auto hung =
+      support::crowd("A.Hangs=hang_with_company").run(support::with_reports({"--test-timeout=1s"}));
+  const support::TrxResult original = Trx{hung}.at("A.Hangs");
+  const support::TrxResult copy = merge({hung.results() / "r.xml"}).at("A.Hangs");
+  EXPECT_EQ(copy.message, original.message);
+  EXPECT_EQ(copy.stack, original.stack);
+}
+
 TEST_F(OwnReports, SeveralFormatsOfOneRunCountOnceAndTwoRunsTwice) {
   run("basic", "in/a", {"--gtest_output=xml:" + path("in/a/gtest.xml").string()});
   const std::size_t tests = Trx{path("in/a/r.trx")}.results.size();

@@ -137,6 +137,12 @@ TEST(Bisect, SaysWhenNoOtherTestIsToBlame) {
   }
 }
 
+TEST(Bisect, DoesNotPassWhenTheProcessFailsAfterTheTest) {
+  const auto run = crowd("A.First A.Leaks=leak_mock").run({"--bisect=A.Leaks", "--report-trx"});
+  EXPECT_EQ(run.exit_code, 7) << run;
+  EXPECT_THAT(Trx{run}.names_with("Failed"), ElementsAre("crowd.Process exit"));
+}
+
 TEST(Bisect, IsSuggestedWithTheFilterAndTheSeedOfTheRun) {
   // Whatever the order, a victim comes after some culprit, except in one order of 10^11.
   std::string script = tests_of("A", 20, "pollute") + "B.Unselected";
@@ -183,6 +189,15 @@ TEST(Stress, SpreadsOneTestOverHostsAndEndsInTime) {
   EXPECT_THAT(crowd("A.Passes").run({"--stress=200ms"}).out, ContainsRegex("Stress: 0 of [1-9]"));
   EXPECT_EQ(crowd("A.Passes").run({"--stress=often"}).exit_code, 5);
   EXPECT_EQ(crowd("").run({"--stress=1h"}).exit_code, 8);
+}
+
+TEST(Stress, ShowsItsRunsAsProgressAndKeepsTheStackOfAHang) {
+  const auto run = crowd("A.Fails=fail A.Hangs=pass_then_hang")
+                       .env("MTP_PROGRESS_SILENCE_SECONDS", "1")
+                       .run({"--stress=5", "--timeout=3s", "--report-trx"});
+  EXPECT_EQ(run.exit_code, 3) << run;
+  EXPECT_THAT(run.out, HasSubstr("running... 3 completed, 2 failed | active: A.Hangs"));
+  EXPECT_THAT(Trx{run}.at("A.Hangs").stack, HasSubstr("TestBody"));
 }
 
 TEST(Stress, KeepsItsCountsWhenInterrupted) {

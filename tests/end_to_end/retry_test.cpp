@@ -164,6 +164,55 @@ TEST(Retry, RunsWhatFailFastHadSkipped) {
   EXPECT_THAT(processes_of(run, "B.Last"), IsEmpty());
 }
 
+TEST(Retry, RunsTheRepetitionsThatFailFastHadKeptBack) {
+  const auto run = crowd("A.Flaky=fail_once A.Last")
+                       .run({retry_twice, "--parallel=1", "--gtest_fail_fast", "--gtest_repeat=2"});
+  EXPECT_EQ(run.exit_code, 0) << run;
+  EXPECT_THAT(processes_of(run, "A.Last"), SizeIs(2));
+}
+
+TEST(Retry, MakesUpForTheChecksThatALostProcessMissed) {
+  const auto leak = crowd("A.Leaks=leak_mock A.Hangs=hang_once")
+                        .run({retry_twice, "--test-timeout=1s", "--report-trx"});
+  EXPECT_EQ(leak.exit_code, 7) << leak;
+  EXPECT_THAT(Trx{leak}.at("crowd.Process exit").message, HasSubstr("leaked mock"));
+
+  const auto mess = crowd("Fixture.Pollutes=pollute Fixture.Crashes=crash_once")
+                        .env("TEAR_DOWN", "need_clean")
+                        .run({retry_twice, "--retry-crashes", "--report-trx"});
+  EXPECT_THAT(Trx{mess}.names_with("Failed"), ElementsAre("Fixture.TearDownTestSuite")) << mess;
+
+  const auto flaky =
+      crowd("A.Wavers=fail_alternately A.Crashes=crash_once").run({retry_twice, "--retry-crashes"});
+  EXPECT_EQ(flaky.exit_code, 0) << flaky;
+}
+
+TEST(Retry, RunsAgainOnlyTheTestsThatSharedALostProcess) {
+  using Runs = std::vector<std::size_t>;
+  for (const auto& [isolation, expected] : {std::pair{"--isolation=none", Runs{2, 2, 1}},
+                                            {"--isolation=suite", {1, 2, 1}},
+                                            {"--isolation=test", {1, 1, 1}}}) {
+    const auto run = crowd("A.Other B.Before B.Crashes=crash_once B.After")
+                         .run({retry_twice, "--retry-crashes", isolation});
+    EXPECT_EQ(run.exit_code, 0) << run;
+    Runs runs;
+    for (const char* uid : {"A.Other", "B.Before", "B.After"})
+      runs.push_back(processes_of(run, uid).size());
+    EXPECT_EQ(runs, expected) << isolation;
+  }
+}
+
+TEST(HandedOutTests, DoNotPassWhenMainRunsThemASecondTime) {
+  for (const char* way : {"--parallel=2", "--isolation=test", retry_twice}) {
+    const auto run = support::Program{"own_main"}
+                         .env("STYLE", "init")
+                         .env("AGAIN", "1")
+                         .run({way, "--gtest_filter=Own.SeesItsFlag", "--", "--port=80"});
+    EXPECT_EQ(run.exit_code, 2) << run;
+    EXPECT_THAT(run.out, HasSubstr("runs the tests more than once"));
+  }
+}
+
 TEST(RetryOfAPhase, RunsTheTestsThatItsFailureHadSkipped) {
   for (const auto& [variable, phase] : {std::pair{"SET_UP", "Fixture.SetUpTestSuite"},
                                         {"TEAR_DOWN", "Fixture.TearDownTestSuite"},

@@ -1,4 +1,6 @@
 #include <gmock/gmock.h>
+#include <linux/capability.h>
+#include <sys/prctl.h>
 
 #include <csignal>
 #include <map>
@@ -108,6 +110,13 @@ TEST_P(Scheduled, NamesATestThatLeavesAProcessRunning) {
   expect_nothing_left(finished);
 }
 
+TEST_P(Scheduled, NamesALeftProcessAlthoughALaterTestCrashes) {
+  const auto finished = run(crowd("A.Leaves=daemon A.Crashes=crash"));
+  EXPECT_THAT(Trx{finished}.notes, HasSubstr("A.Leaves left a process running"));
+  EXPECT_THAT(Trx{finished}.notes, testing::Not(HasSubstr("A test left")));
+  expect_nothing_left(finished);
+}
+
 TEST_P(Scheduled, CanBeCancelled) {
   const auto program = crowd("A.Hangs=hang_with_company");
   auto arguments = GetParam();
@@ -147,6 +156,42 @@ TEST(HandedOutTests, StopAtTheLimitsOnFailures) {
   const auto fast = program.run({"--parallel=1", "--gtest_fail_fast", "--report-trx"});
   EXPECT_EQ(fast.exit_code, 2) << fast;
   EXPECT_THAT(Trx{fast}.names_with("NotExecuted"), SizeIs(5));
+}
+
+TEST(OnCrashContinue, RespectsFailFast) {
+  const auto run = crowd("A.Crashes=crash A.Next")
+                       .run({"--on-crash=continue", "--gtest_fail_fast", "--report-trx"});
+  EXPECT_EQ(run.exit_code, 7) << run;
+  EXPECT_THAT(Trx{run}.names_with("NotExecuted"), ElementsAre("A.Next"));
+}
+
+TEST(HandedOutTests, KeepAPhasesCrashAfterItsOtherFailures) {
+  const auto run = crowd(tests_of("Fixture", 4))
+                       .env("TEAR_DOWN", "fail_thrice_then_crash")
+                       .run({"--isolation=test"});
+  EXPECT_EQ(run.exit_code, 7) << run;
+}
+
+TEST(HandedOutTests, GoOnPastASuiteThatIsNamedAfterTheProgram) {
+  const auto program = crowd("Fixture.One B.One");
+  std::filesystem::copy_file(program.path(), program.scratch() / "Fixture");
+  const auto run = support::Command{program.scratch() / "Fixture"}
+                       .env("SCRIPT", "Fixture.One B.One")
+                       .env("SET_UP", "crash")
+                       .in(program.shared_scratch())
+                       .run({"--parallel=1", "--report-trx"});
+  EXPECT_THAT(Trx{run}.names_with("Passed"), ElementsAre("B.One")) << run;
+}
+
+TEST(HandedOutTests, LeaveNoFolderThatATestProtected) {
+  auto program = crowd("A.Protects=protect_folder");
+  // Permissions bind root only without these.
+  program.before_exec([] {
+    for (const int right : {CAP_DAC_OVERRIDE, CAP_DAC_READ_SEARCH}) ::prctl(PR_CAPBSET_DROP, right);
+  });
+  const auto run = program.run({"--parallel=1"});
+  EXPECT_EQ(run.exit_code, 0) << run;
+  EXPECT_TRUE(is_empty(*run.scratch / "tmp"));
 }
 
 TEST(Parallel, RunsHostsSideBySideEachWithItsSlotAndDirectory) {

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "support/crowd.hpp"
+#include "support/readers.hpp"
 #include "support/trx.hpp"
 
 namespace {
@@ -38,6 +39,26 @@ TEST_P(TimedOutTest, HasEveryStackAndLosesItsProcessesWhileTheRunGoesOn) {
 
 INSTANTIATE_TEST_SUITE_P(Ways, TimedOutTest,
                          testing::Values("--on-crash=stop", "--parallel=2", "--isolation=test"));
+
+TEST(TimeLimit, PutsEachStackOnceInABody) {
+  const auto run = crowd("A.Hangs=hang_with_company")
+                       .run(support::with_reports({hang_limit, "--gtest_output=xml:g.xml"}));
+  for (const auto& file : {run.results() / "r.xml", *run.scratch / "g.xml"}) {
+    EXPECT_THAT(
+        support::xpath(file, "//failure | //error"),
+        ElementsAre(AllOf(HasSubstr("thread::join"),
+                          testing::Not(testing::ContainsRegex("thread::join.*thread::join")))));
+  }
+}
+
+TEST(RunsTimeout, NamesAHungFixtureWithItsStack) {
+  for (const char* way : {"--on-crash=stop", "--parallel=2"}) {
+    const auto run =
+        crowd("Fixture.One").env("SET_UP", "hang").run({"--timeout=2s", "--report-trx", way});
+    EXPECT_EQ(run.exit_code, 3) << run;
+    EXPECT_THAT(Trx{run}.at("Fixture.SetUpTestSuite").stack, HasSubstr("SetUpTestSuite"));
+  }
+}
 
 TEST(TimeLimit, CatchesAHangInAFixtureAndAtExit) {
   const auto run = crowd("Fixture.One A.Exit=hang_at_exit")
@@ -90,7 +111,9 @@ TEST(SurvivedSanitizerReport, IsAttachedAndFailsTheTestOnRequest) {
   EXPECT_THAT(Trx{run}.names_with("Failed"), ElementsAre("A.Overflows"));
   EXPECT_THAT(Trx{run}.at("A.Overflows").message,
               AllOf(HasSubstr("crowd.cpp:"), HasSubstr("signed integer overflow")));
-  EXPECT_EQ(program.run({"--dialect=framework", "--fail-on-sanitizer-report"}).exit_code, 1);
+  const auto framework = program.run({"--dialect=framework", "--fail-on-sanitizer-report"});
+  EXPECT_EQ(framework.exit_code, 1);
+  EXPECT_THAT(framework.err, HasSubstr("failed A.Overflows"));
 }
 
 }  // namespace

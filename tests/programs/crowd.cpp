@@ -143,6 +143,20 @@ const std::map<std::string, void (*)(Uid)> actions{
        meet(uid);
        wait_for_ever();
      }},
+    {"fail_thrice_then_crash",
+     [](Uid) {
+       for (const char* time : {"first", "second", "third"})
+         ASSERT_FALSE(is_first_time(time)) << time;
+       std::abort();
+     }},
+    {"protect_folder",
+     [](Uid) {
+       const std::string folder = testing::TempDir() + "protected";
+       ASSERT_EQ(::mkdir(folder.c_str(), 0700), 0);
+       ASSERT_TRUE(is_first_time(folder + "/file"));
+       ASSERT_EQ(::chmod(folder.c_str(), 0), 0);
+     }},
+    {"pass_then_hang", [](Uid uid) { is_first_time(uid) ? void() : wait_for_ever(); }},
     {"clean_up", [](Uid) { state = 0; }},
     {"crash_once", [](Uid uid) { is_first_time(uid) ? std::abort() : void(); }},
     {"hang_once", [](Uid uid) { is_first_time(uid) ? wait_for_ever() : void(); }},

@@ -1,6 +1,7 @@
 // Variants: plain
 // A `main` with its own flag, environment and listener. STYLE is how it calls Proctor:
 // "run" (in place of RUN_ALL_TESTS), "alone" (also in place of InitGoogleTest) or "init".
+// With AGAIN, it runs the tests a second time.
 #include <gtest/gtest.h>
 
 #include <array>
@@ -65,6 +66,12 @@ int main(int argc, char** argv) {
   const int exit_code = style == "init" ? proctor::gtest::run() : proctor::gtest::run(argc, argv);
 #endif
   read_back("main");
+#ifndef PLAIN
+  if (!variable("AGAIN").empty()) {
+    port = "another";
+    return proctor::gtest::run();
+  }
+#endif
   std::puts("main releases");
   return exit_code;
 }

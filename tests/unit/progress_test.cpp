@@ -21,7 +21,7 @@ class Progress : public testing::Test {
 
   std::string beat(Heartbeat& heartbeat, Duration after) {
     Page page;
-    heartbeat.write(page, facts, running, start + after);
+    heartbeat.write(page, facts, facts.counts, running, start + after);
     return page.text();
   }
 
@@ -43,13 +43,13 @@ int columns_of(const std::string& line) {
 }
 
 TEST_F(Progress, ShowsCountsAndRunningTestsWithTimesAtTheRight) {
-  EXPECT_EQ(draw_progress(facts, running, start + 62s, {.columns = 56}, false),
+  EXPECT_EQ(draw_progress(facts, facts.counts, running, start + 62s, {.columns = 56}, false),
             "[✓12/x1/↓3] mytests (gcc12|x64) 16/40          (1m 02s)\n"
             "  Parser.ReadsNestedLists                      (1m 02s)\x1b[1A\r");
 }
 
 TEST_F(Progress, ANarrowTerminalKeepsTheCountsAndTheEndOfAName) {
-  EXPECT_EQ(draw_progress(facts, running, start + 2s, {.columns = 27}, false),
+  EXPECT_EQ(draw_progress(facts, facts.counts, running, start + 2s, {.columns = 27}, false),
             "[✓12/x1/↓3] 16/40     (2s)\n"
             "  ...ReadsNestedLists (2s)\x1b[1A\r");
 }
@@ -58,7 +58,8 @@ TEST_F(Progress, FitsEveryTerminal) {
   running.assign(20, {.uid = "漢字😀é\t\n\xff.ANameThatGoesOnAndOn漢字漢字漢字", .start = start});
   for (std::size_t columns = 1; columns < 100; ++columns) {
     const std::size_t rows = 1 + columns % 12;
-    std::string drawn = draw_progress(facts, running, start + 100h, {columns, rows}, false);
+    std::string drawn =
+        draw_progress(facts, facts.counts, running, start + 100h, {columns, rows}, false);
     std::istringstream lines{drawn.erase(drawn.find_first_of("\x1b\r"))};
     std::size_t count = 0;
     for (std::string line; std::getline(lines, line); ++count) {

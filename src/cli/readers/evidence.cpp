@@ -46,6 +46,15 @@ std::vector<Frame> parse_stack(std::string_view trace) {
   return stack;
 }
 
+/// A timeout's message quotes the stack of every thread, and the first is the test's.
+std::string_view trace_of_timeout(std::string_view message) {
+  const std::size_t heading = message.find(".\n\nProcess ", message.find(" timed out after "));
+  const std::size_t start = heading == nowhere ? nowhere : message.find(":\n", heading);
+  if (start == nowhere) return {};
+  message.remove_prefix(start + 1);
+  return message.substr(0, message.find("\n\n"));
+}
+
 /// Proctor makes up such a stack for readers that take a failure's place from it.
 bool only_repeats_places(const std::vector<Frame>& stack, const Result& result) {
   const auto& failures = result.evidence().failures;
@@ -102,6 +111,8 @@ void add_message(Result& result, std::string_view message, std::string_view trac
 }
 
 std::string take_trace(std::string& text) {
+  if (const std::string_view quoted = trace_of_timeout(text); !quoted.empty())
+    return std::string{quoted};
   std::size_t start = text.size();
   for (std::size_t end = text.find_last_not_of(" \t\r\n"); end != nowhere && end > 0;) {
     const std::size_t newline = text.rfind('\n', end);

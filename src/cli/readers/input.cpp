@@ -92,7 +92,8 @@ Result failed_phase(const Executable& executable, std::string_view name, std::st
                  .uid = executable.name + "." + std::string{name},
                  .suite = store.intern(executable.name),
                  .name = std::string{name},
-                 .is_phase = true};
+                 .is_phase = true,
+                 .is_outside_suites = true};
   result.outcome = Outcome::errored;
   result.start = time;
   result.edit_evidence().failures.push_back({.message = std::move(message)});

@@ -68,8 +68,7 @@ bool needs_rewriting(const RunFacts& facts, const fs::path& path) {
     if (is_failure(result.outcome) && result.outcome != Outcome::failed) return true;
     if (!result.evidence().sanitizer_reports.empty()) return true;
     if (!result.test.is_phase || !is_failure(result.outcome)) continue;
-    // A phase outside any suite is filed under its executable.
-    if (result.test.suite != result.test.executable->name) return true;
+    if (!result.test.is_outside_suites) return true;
     has_suiteless_failure = true;
   }
   return has_suiteless_failure && !holds_suiteless_failure(path);

@@ -78,7 +78,8 @@ std::vector<std::string> failure_texts(const Result& result) {
                         : fmt::format("{}:{}\n{}", failure.file, failure.line, failure.message));
   }
   if (texts.empty()) texts.emplace_back("unknown file\nFailed");
-  if (!evidence.stack.empty()) texts.back() += "\n" + describe(evidence.stack);
+  if (const std::string stack = unquoted_stack(evidence); !stack.empty())
+    texts.back() += "\n" + stack;
   return texts;
 }
 

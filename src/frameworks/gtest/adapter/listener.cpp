@@ -38,6 +38,12 @@ void Listener::prepare(bool may_exit) {
   may_exit_ = may_exit;
   has_started_ = false;
   host_.enter_phase({}, outside_suites);
+  if (was_prepared_ && host_.takes_assignments()) {
+    host_.fail(
+        "`main` runs the tests more than once, but tests that are handed out, as with "
+        "--parallel, --isolation or a retry, run only the first time.",
+        {}, 0);
+  }
   if (std::exchange(was_prepared_, true)) return;
   // Failures in `main` and in static initialisers came before this listener.
   const TestResult& early = UnitTest::GetInstance()->ad_hoc_test_result();
