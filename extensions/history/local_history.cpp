@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <map>
 #include <proctor/ci.hpp>
+#include <proctor/framework.hpp>
 
 #include "options.hpp"
 #include "policies.hpp"
@@ -33,15 +34,65 @@ std::optional<Duration> expected_duration(Sightings sightings) {
   return times[times.size() / 2];
 }
 
-/// A pull request's own runs label nothing, but they do tell what to run again.
-Ending last_ending(Sightings sightings, const Window& window) {
-  const auto last = std::find_if(sightings.rbegin(), sightings.rend(), [&](const Sighting& run) {
-    const std::string& request = run.origin->pull_request;
-    return window.counts(*run.origin) ||
-           (window.ci && !request.empty() && request == window.ci->pull_request);
-  });
-  return last == sightings.rend() ? Ending::passed : last->entry.ending;
+/// Recorded like failed tests, these tell `--rerun-failed` that a run's failed tests are not all
+/// that was wrong with it. They never pass, so no query lists them.
+constexpr std::string_view stopped_early = "\1stopped early";
+constexpr std::string_view failed_outside = "\1failed outside a test";
+
+/// Empty if the run needs none.
+std::string_view mark_for(const RunFacts& facts) {
+  std::string_view mark = facts.counts.not_run() > 0 ? stopped_early : "";
+  for (const Result& result : facts.results) {
+    if (result.test.is_phase && is_failure(result.outcome)) return failed_outside;
+    if (result.outcome == Outcome::cancelled ||
+        (result.outcome == Outcome::skipped &&
+         result.evidence().skip_reason == after_failure_reason)) {
+      mark = stopped_early;
+    }
+  }
+  return mark;
 }
+
+/// The last run of each test. A pull request's own runs label nothing, but once it has any, they
+/// alone tell what to run again.
+class LastRuns {
+ public:
+  explicit LastRuns(std::size_t tests) : of_branch_(tests), of_request_(tests) {}
+
+  void add(std::size_t place, Sightings sightings, const Window& window) {
+    for (const Sighting& run : sightings) {
+      const std::string& request = run.origin->pull_request;
+      if (window.counts(*run.origin)) {
+        of_branch_[place] = run.entry;
+      } else if (window.ci && !request.empty() && request == window.ci->pull_request) {
+        of_request_[place] = run.entry;
+        has_request_run_ = true;
+      }
+    }
+  }
+
+  [[nodiscard]] Ending ending(std::size_t place) const {
+    const auto& last = at(place);
+    return last ? last->ending : Ending::passed;
+  }
+  [[nodiscard]] bool has_failed(std::size_t place) const {
+    return ending(place) == Ending::failed || ending(place) == Ending::failed_at_times;
+  }
+  /// Nothing, which is less than any time, if it has not run.
+  [[nodiscard]] std::optional<std::int64_t> time(std::size_t place) const {
+    const auto& last = at(place);
+    return last ? std::optional{last->time_ms} : std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] const std::optional<Entry>& at(std::size_t place) const {
+    return (has_request_run_ ? of_request_ : of_branch_)[place];
+  }
+
+  std::vector<std::optional<Entry>> of_branch_;
+  std::vector<std::optional<Entry>> of_request_;
+  bool has_request_run_ = false;
+};
 
 class LocalHistory final : public Policy {
  public:
@@ -63,17 +114,22 @@ class LocalHistory final : public Policy {
 
   void arrange(Run& run, const std::vector<std::string_view>& uids,
                std::vector<Placing>& placings) override {
-    std::vector<bool> has_failed(uids.size());
+    std::vector<std::string_view> wanted = uids;
+    wanted.insert(wanted.end(), {stopped_early, failed_outside});
+    LastRuns last{wanted.size()};
     consult([&](Reader& reader) {
       const Suite suite = suite_of(run.facts().executables.front(), run.facts());
-      reader.look_up(suite, uids, [&](std::size_t place, Sightings sightings) {
-        const Ending last = last_ending(sightings, reader.window());
-        has_failed[place] = last == Ending::failed || last == Ending::failed_at_times;
-        placings[place].expected = expected_duration(sightings);
-        placings[place].goes_first |= puts_failed_first_ && last != Ending::passed;
+      reader.look_up(suite, wanted, [&](std::size_t place, Sightings sightings) {
+        last.add(place, sightings, reader.window());
+        if (place < uids.size()) placings[place].expected = expected_duration(sightings);
       });
     });
-    if (reruns_failed_) keep_only(has_failed, placings);
+    // What was read before the damage may be only some of the failures.
+    if (is_unusable_) return;
+    for (std::size_t place = 0; place < uids.size(); ++place) {
+      placings[place].goes_first |= puts_failed_first_ && last.ending(place) != Ending::passed;
+    }
+    if (reruns_failed_) keep_only_failed(last, placings);
   }
 
   Judgement judge(const Result& result) override {
@@ -99,9 +155,14 @@ class LocalHistory final : public Policy {
     reader_.reset();
     // The command that has read the reports records them, each under its own date.
     if (is_unusable_ || was_read_from_files(run.facts())) return;
-    const std::vector<Launch> launches = launches_of(run.facts());
+    std::vector<Launch> launches = launches_of(run.facts());
+    if (launches.empty()) return;
+    Result mark;
+    mark.test.uid = mark_for(run.facts());
+    mark.outcome = Outcome::failed;
+    if (!mark.test.uid.empty()) launches.front().results.push_back(&mark);
     try {
-      if (!launches.empty()) record(path_, launches, {.prunes_beyond = days_});
+      record(path_, launches, {.prunes_beyond = days_});
     } catch (const std::exception& error) {
       warn_about(path_, error, run);
     }
@@ -125,17 +186,32 @@ class LocalHistory final : public Policy {
     warn_about(path_, error, *run_);
   }
 
-  void keep_only(const std::vector<bool>& has_failed, std::vector<Placing>& placings) {
-    const auto count = std::ranges::count(has_failed, true);
-    if (count == 0) {
+  /// In `last`, the two marks follow the tests.
+  void keep_only_failed(const LastRuns& last, std::vector<Placing>& placings) {
+    const std::size_t count = placings.size();
+    const auto stop = last.time(count);
+    const auto trouble = last.time(count + 1);
+    const auto is_in_doubt = [&](std::size_t place) {
+      return last.time(place) < stop || (trouble && last.time(place) <= trouble);
+    };
+    std::size_t failed = 0;
+    for (std::size_t place = 0; place < count; ++place) failed += last.has_failed(place) ? 1 : 0;
+    if (failed == 0) {
       return run_->add_note(Severity::information, "No test failed last time, so all are run.");
     }
-    run_->add_note(Severity::information,
-                   "Running the tests that failed last time: " + std::to_string(count) + " of " +
-                       std::to_string(placings.size()) + ".");
-    for (std::size_t place = 0; place < placings.size(); ++place) {
-      placings[place].is_left_out |= !has_failed[place];
+    std::size_t others = 0;
+    for (std::size_t place = 0; place < count; ++place) {
+      if (last.has_failed(place)) continue;
+      others += is_in_doubt(place) ? 1 : 0;
+      placings[place].is_left_out |= !is_in_doubt(place);
     }
+    std::string text = "Running the tests that failed last time: " + std::to_string(failed) +
+                       " of " + std::to_string(count);
+    if (others > 0) {
+      text += ", and " + std::to_string(others) +
+              " more, because a run stopped early or failed outside a test";
+    }
+    run_->add_note(Severity::information, text + ".");
   }
 
   /// Launches of this very build may be other parts of this run, next to which no test is new.

@@ -12,5 +12,5 @@ target_compile_definitions(cli_tests PRIVATE
   CTEST_PROGRAM="${CMAKE_CTEST_COMMAND}")
 add_dependencies(cli_tests proctor_command catch2_sample basic crowd dying extended)
 if(NOT PROCTOR_LINT)
-  add_dependencies(cli_tests basic_plain)
+  add_dependencies(cli_tests basic_plain crowd_ubsan)
 endif()

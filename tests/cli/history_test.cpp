@@ -124,6 +124,9 @@ TEST_F(History, OnlyACompleteRunOfKnownFailuresIsAllowedToPass) {
               {"A.a=fail A.b=fail", "--on-crash=stop", 2},
               {"A.a=fail Q.one2=fail", "--on-crash=stop", 2},
               {"A.a=fail", "--retry-failed-tests=1", 2},
+              {"A.a=fail", "--gtest_repeat=3", 2},
+              {"A.a=fail_alternately", "--gtest_repeat=4", 0},
+              {"Q.one=fail", "--gtest_repeat=3", 0},
               {"Q.one=fail", "--retry-failed-tests=1", 0},
               {"Q.one=hang", "--test-timeout=100ms", 0},
               {"A.a=crash", "--on-crash=continue", 7},
@@ -142,6 +145,16 @@ TEST_F(History, OnlyACompleteRunOfKnownFailuresIsAllowedToPass) {
   EXPECT_THAT(last_.out, HasSubstr("[REGRESSION] [quarantined]"));
   EXPECT_EQ(test("Q.one=fail", {"--allow-known-flaky", "--quarantine-file=gone"}).exit_code, 2);
   EXPECT_THAT(last_.err, HasSubstr("No test is quarantined: cannot read"));
+}
+
+TEST_F(History, ASanitizersFindingIsNotExcused) {
+  program_ = support::program_path("crowd_ubsan");
+  make_flaky();
+  write("q.txt", "Q.*");
+  for (const char* script : {"A.a=overflow_once", "Q.a=overflow_once"}) {
+    test(script, {"--allow-known-flaky", "--quarantine-file=q.txt", "--retry-failed-tests=1"});
+    EXPECT_EQ(last_.exit_code, 2) << last_;
+  }
 }
 
 TEST_F(History, ATestIsSlowOnlyAgainstItsOwnPast) {
@@ -184,6 +197,45 @@ TEST_F(History, FailedTestsGoFirstOrAlone) {
   EXPECT_THAT(last_.out, HasSubstr("No test failed last time"));
 }
 
+TEST_F(History, ARerunIncludesWhatTheLastRunDidNotReach) {
+  for (const auto& [script, option] : {std::pair{"A.a A.b=crash A.c", "--on-crash=stop"},
+                                       std::pair{"A.a A.b=fail A.c", "--gtest_fail_fast"}}) {
+    test("A.a A.b A.c");
+    test(script, {option});
+    test("A.a A.b=fail A.c", {"--rerun-failed"});
+    EXPECT_THAT(started(), ElementsAre("A.b", "A.c")) << option;
+    test("A.a A.b A.c", {"--rerun-failed"});
+    EXPECT_THAT(started(), ElementsAre("A.b")) << option;
+  }
+  EXPECT_THAT(query({"flaky"}, ".[].uid"), ElementsAre("A.b"));
+  EXPECT_THAT(query({"slow"}, "length"), ElementsAre("3"));
+}
+
+TEST_F(History, ARerunDoesNotHideAFailureOutsideATest) {
+  variables_ = {{"TEAR_DOWN", "fail"}};
+  test("A.a=fail Fixture.b");
+  EXPECT_EQ(test("A.a Fixture.b", {"--rerun-failed"}).exit_code, 2) << last_;
+}
+
+TEST_F(History, APullRequestRerunsItsOwnFailures) {
+  variables_ = {{"GITHUB_ACTIONS", "true"}, {"GITHUB_REF", "refs/heads/main"}};
+  variables_["GITHUB_BASE_REF"] = "main";
+  test("A.a=fail A.b");
+  variables_.erase("GITHUB_BASE_REF");
+  test("A.a A.b=fail");
+  variables_["GITHUB_BASE_REF"] = "main";
+  EXPECT_EQ(test("A.a=fail A.b", {"--rerun-failed"}).exit_code, 2);
+  EXPECT_THAT(started(), ElementsAre("A.a"));
+}
+
+TEST_F(History, ARerunFromADamagedFileRunsEverything) {
+  const std::string all = support::tests_of("A", 20, "fail");
+  test(all);
+  sql("UPDATE chunks SET entries = x'0102030405' WHERE id = (SELECT max(id) FROM chunks)");
+  test(all, {"--rerun-failed"});
+  EXPECT_EQ(started().size(), 20) << last_;
+}
+
 TEST_F(History, ParallelHostsStartTheLongestFirst) {
   import("<testcase classname='A' name='y' time='2'/><testcase classname='A' name='z' time='9'/>",
          1h);
@@ -204,6 +256,13 @@ TEST_F(History, ImportKeepsDatesAndSeedsEveryBranch) {
             "Failed  Runs  Recent  Executable  Test\n2       4     F.F.    crowd       A.a\n");
   variables_ = {{"GITHUB_ACTIONS", "true"}, {"GITHUB_REF", "refs/heads/any"}};
   EXPECT_EQ(label(), "[flaky: failed 2/4 in last 14d]");
+}
+
+TEST_F(History, ABranchMayBeGivenAsItsRef) {
+  write("crowd.xml", junit(a_fails));
+  query({"import", "crowd.xml", "--branch=refs/heads/main"}, ".");
+  EXPECT_THAT(query({"show", "A.a", "--branch=refs/heads/main"}, ".[].where"),
+              ElementsAre("branch main"));
 }
 
 TEST_F(History, ShardsTheirReportsAndTheirMergeAreOneRun) {

@@ -33,7 +33,12 @@ void declare_shared_options(CLI::App& command, HistoryArguments& arguments) {
   command.add_option("--executable", query.choice.executable,
                      "Only runs of this executable; for import, the one that the reports are of.");
   command.add_option("--configuration", query.choice.configuration, "Likewise, a configuration.");
-  command.add_option("--branch", query.choice.branch, "Likewise, a branch in CI.");
+  command.add_option("--branch", query.choice.branch, "Likewise, a branch in CI.")
+      ->transform([](const std::string& branch) {
+        // CI services name it so, and runs are recorded without.
+        constexpr std::string_view branches = "refs/heads/";
+        return branch.substr(branch.starts_with(branches) ? branches.size() : 0);
+      });
   command.add_flag("--json", arguments.wants_json, "Print JSON instead of a table.");
 }
 
