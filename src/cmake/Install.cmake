@@ -15,5 +15,7 @@ install(FILES
   src/cmake/ProctorAdapters.cmake
   DESTINATION "${package_directory}")
 install(DIRECTORY include/proctor TYPE INCLUDE)
-install(DIRECTORY src/frameworks/gtest/adapter DESTINATION "${adapter_directory}/gtest")
+foreach(folder boost_test catch2 common doctest gtest)
+  install(DIRECTORY src/frameworks/${folder}/adapter DESTINATION "${adapter_directory}/${folder}")
+endforeach()
 install(FILES LICENSE testconfig.schema.json DESTINATION "${CMAKE_INSTALL_DATADIR}/proctor")

@@ -15,6 +15,8 @@
 namespace proctor::boost_test {
 namespace {
 
+constexpr std::string_view set_up_failed = "A fixture's set-up failed.";
+
 template <class Value>
 Value& setting(const std::string& name) {
   return const_cast<Value&>(ut::runtime_config::get<Value>(name));
@@ -106,7 +108,11 @@ class Observer final : public ut::test_observer {
     open_units_.pop_back();
     const ut::test_results& results = ut::results_collector.results(unit.p_id);
     if (unit.p_type == ut::TUT_SUITE) {
-      if (results.aborted()) pass_over(unit, "A fixture's set-up failed.");
+      if (results.aborted()) pass_over(unit, set_up_failed);
+      // Another host would fare no better with the global fixtures.
+      while (results.aborted() && feeder_ && open_units_.empty() && feeder_->feed(unit)) {
+        pass_over(unit, set_up_failed);
+      }
     } else {
       end_case(unit, results.passed());
     }
