@@ -1,5 +1,5 @@
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-  controller/*.cpp host/*.cpp journal/*.cpp os/*.cpp schedule/*.cpp selection/*.cpp settings/*.cpp startup/*.cpp
+  adapting/*.cpp controller/*.cpp host/*.cpp journal/*.cpp os/*.cpp schedule/*.cpp selection/*.cpp settings/*.cpp startup/*.cpp
   state/*.cpp terminal/*.cpp text/*.cpp)
 proctor_add_library(core ${core_sources})
 # Each of these has a heavy library to itself, and seldom changes.

@@ -58,6 +58,11 @@ void write_labels(Members& test, const Result& result) {
     list.close(texts.size() > 1 ? "]" : "");
   }
   labels.close("}");
+  Members tags{test, "tags", "["};
+  for (const auto tag : values["TestCategory"]) {
+    tags.item() << JsonString{fitted_text(std::string{tag}, longest_text)};
+  }
+  tags.close("]");
 }
 
 class Document {

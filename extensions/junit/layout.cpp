@@ -10,17 +10,13 @@
 namespace proctor::junit {
 namespace {
 
-std::string_view suite_name(const Test& test) {
-  return test.suite.empty() ? test.executable->name : test.suite;
-}
-
 std::vector<Suite> group(const RunFacts& facts) {
   std::vector<Suite> suites;
   std::map<std::pair<const Executable*, std::string_view>, std::size_t> positions;
   Suite* suite = nullptr;
   for (const Result& result : facts.results) {
     const Executable* const executable = result.test.executable;
-    const std::string_view name = suite_name(result.test);
+    const std::string_view name = class_of(result.test);
     if (suite == nullptr || suite->executable != executable || suite->name != name) {
       const auto [entry, is_new] = positions.try_emplace({executable, name}, suites.size());
       if (is_new) suites.push_back({executable, name, result.start});
@@ -39,7 +35,7 @@ std::unordered_map<const Result*, std::string> tell_namesakes_apart(const RunFac
   std::vector<std::uint64_t> keys;
   keys.reserve(facts.results.size());
   for (const Result& result : facts.results) {
-    const std::string_view suite = suite_name(result.test);
+    const std::string_view suite = class_of(result.test);
     const std::string& name = result.test.name;
     keys.push_back(
         XXH3_64bits_withSeed(name.data(), name.size(), XXH3_64bits(suite.data(), suite.size())));

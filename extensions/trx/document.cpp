@@ -70,6 +70,7 @@ struct Metadata {
   const Property* priority = nullptr;
   const Property* owner = nullptr;
   const Property* description = nullptr;
+  std::vector<const Property*> categories;
   std::vector<const Property*> others;
 
   void add(const std::vector<Property>& properties) {
@@ -80,6 +81,8 @@ struct Metadata {
         owner = &property;
       } else if (property.key == "Description" && description == nullptr) {
         description = &property;
+      } else if (property.key == "TestCategory") {
+        categories.push_back(&property);
       } else {
         others.push_back(&property);
       }
@@ -288,10 +291,22 @@ class Document {
     output_ << "    <UnitTest name=\""sv << name << "\" storage=\""sv << storage_ << "\" id=\""sv
             << row.test_id;
     if (metadata.priority != nullptr) output_ << "\" priority=\""sv << metadata.priority->value;
-    output_ << "\">\n      <Execution id=\""sv << row.execution_id << "\" />\n"sv;
+    output_ << "\">\n"sv;
+    write_categories(metadata);
+    output_ << "      <Execution id=\""sv << row.execution_id << "\" />\n"sv;
     write_metadata(metadata);
-    output_ << method_start_ << XmlAttribute{is_plain ? test.suite : fitted.type} << "\" name=\""sv
-            << name << "\" />\n    </UnitTest>\n"sv;
+    output_ << method_start_ << XmlAttribute{is_plain ? class_of(test) : fitted.type}
+            << "\" name=\""sv << name << "\" />\n    </UnitTest>\n"sv;
+  }
+
+  void write_categories(const Metadata& metadata) {
+    if (metadata.categories.empty()) return;
+    output_ << "      <TestCategory>\n"sv;
+    for (const Property* category : metadata.categories) {
+      output_ << "        <TestCategoryItem TestCategory=\""sv
+              << XmlAttribute{fitted_text(category->value, longest_text)} << "\" />\n"sv;
+    }
+    output_ << "      </TestCategory>\n"sv;
   }
 
   void write_metadata(const Metadata& metadata) {

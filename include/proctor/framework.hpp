@@ -20,6 +20,24 @@
 
 namespace proctor {
 
+/// What an argument does for the framework.
+enum class Role : std::uint8_t {
+  none,  ///< It is not the framework's.
+  adjusts,
+  orders,
+  selects,
+  enables,  ///< Selects, and may be why a test runs at all. A command to run one again keeps it.
+  sums_up,  ///< Reports on, repeats or counts over the whole run.
+  breaks,   ///< Stops for a debugger.
+  describes,
+};
+
+struct Claim {
+  Role role = Role::none;
+  bool takes_next = false;  ///< The next argument is its value.
+};
+using ClaimFunction = Claim (*)(std::string_view argument) noexcept;
+
 /// What the framework's own flags and variables ask for. Views stay valid for the process's life.
 struct Request {
   enum class Kind : std::uint8_t {
@@ -39,18 +57,27 @@ struct Request {
     bool shows_times = true;
     bool wants_colour = true;  ///< On a terminal.
     bool forces_colour = false;
+    bool is_googletest = false;  ///< Otherwise it looks like the platform dialect's.
   } look{};
+  /// A flag that works only if one host runs all tests in the framework's own loop.
+  std::string_view one_host_flag{};
+  /// For the framework dialect, where no host's own exit code can stand for the run.
+  struct ExitCodes {
+    int failed = 1;
+    int none_ran = 0;
+    int all_skipped = 0;
+  } exit_codes{};
 };
 
 struct Framework {
   std::string_view name{};
-  std::string_view compiler{};  ///< Pass `PROCTOR_COMPILER`.
-  bool prefix_only = false;     ///< Only `--proctor-NAME` options are Proctor's.
-  /// Whether `argument` is a flag of the framework. May be called before static initialisers.
-  bool (*owns)(std::string_view argument) noexcept = nullptr;
+  std::string_view compiler{};    ///< Pass `PROCTOR_COMPILER`.
+  bool prefix_only = false;       ///< Only `--proctor-NAME` options are Proctor's.
+  ClaimFunction claim = nullptr;  ///< May be called before static initialisers.
   /// Reads the arguments after the program's name. May be called before static initialisers.
   Request (*inspect)(const char* const* arguments, std::size_t count) noexcept = nullptr;
   const Extension* extension = nullptr;  ///< The adapter's part in the controller, if any.
+  bool needs_separator = false;          ///< The program's own arguments must follow `--`.
 };
 
 struct Trait {
@@ -58,7 +85,7 @@ struct Trait {
   std::string_view value{};
 };
 
-/// A test. Its uid is `suite.name`.
+/// A test. Its uid is `suite.name`, or the name alone if the suite is empty.
 struct TestCase {
   std::string_view suite{};
   std::string_view name{};
@@ -116,6 +143,8 @@ class Host {
   [[nodiscard]] bool lists_only() const noexcept;
   /// False if `selects` and `is_in_shard` are true for every test.
   [[nodiscard]] bool has_selection() const noexcept;
+  /// The selection names each of its tests.
+  [[nodiscard]] bool selects_by_uid() const noexcept;
   /// Ask about every test, then call `selection_is_valid`.
   [[nodiscard]] bool selects(const TestCase& test) noexcept;
   [[nodiscard]] bool is_in_shard(const TestCase& test) noexcept;
@@ -140,6 +169,10 @@ class Host {
   [[nodiscard]] bool may_start() noexcept;
   /// This process was forked for one assignment. End it with `exit(finish(code))`.
   [[nodiscard]] bool is_isolated_copy() const noexcept;
+
+  /// Has `witness` called when the process crashes, once the controller has examined it, perhaps in
+  /// a signal handler. `signal` is 0 for a sanitizer's report.
+  void at_crash(void (*witness)(int signal) noexcept) noexcept;
 
   /// Tells the user something about the run.
   void inform(std::string_view text) noexcept;

@@ -66,5 +66,10 @@ struct TestIds {
 /// A media type, by the file's extension.
 [[nodiscard]] std::string_view content_type(const std::filesystem::path& file);
 
+/// Readers of reports want a class, so a test outside any suite is filed under its executable.
+[[nodiscard]] inline std::string_view class_of(const Test& test) {
+  return test.suite.empty() ? test.executable->name : test.suite;
+}
+
 }  // namespace PROCTOR_ABI
 }  // namespace proctor

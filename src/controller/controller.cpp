@@ -23,8 +23,9 @@ RunFacts first_facts(const Invocation& invocation, std::string program,
   const Settings& settings = loaded.settings;
   RerunCommand command{.program = std::move(program),
                        .test_arguments = loaded.test_arguments,
-                       .is_frameworks = invocation.framework.owns,
-                       .prefix_only = invocation.framework.prefix_only};
+                       .claim = invocation.framework.claim,
+                       .prefix_only = invocation.framework.prefix_only,
+                       .needs_separator = invocation.framework.needs_separator};
   if (const std::string_view flag = loaded.request.seed_flag; !flag.empty()) {
     command.seed_argument = std::string{flag} + std::to_string(seed);
   }
@@ -186,7 +187,7 @@ void Controller::keep_time(std::span<HostMonitor* const> monitors) {
 }
 
 Conclusion Controller::judge_run() {
-  const Conclusion conclusion = conclude(run_, settings(), !loaded_.request.selection.empty());
+  const Conclusion conclusion = conclude(run_, settings(), loaded_.request);
   run_.set_verdict(conclusion.verdict);
   return conclusion;
 }

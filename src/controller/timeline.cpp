@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "selection/uid.hpp"
 #include "state/attachments.hpp"
 
 namespace proctor {
@@ -185,7 +186,7 @@ void Timeline::take_sanitizer_reports() {
 void Timeline::describe_test(Test& test, std::string_view name, int line) {
   test.executable = &run_->facts().executables.front();
   test.uid.reserve(suite_.size() + 1 + name.size());
-  test.uid.assign(suite_).append(".").append(name);
+  spell_uid(test.uid, suite_, name);
   test.suite = suite_;
   test.name = name;
   test.file = file_;

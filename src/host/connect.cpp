@@ -41,12 +41,17 @@ void on_crash(const os::CrashNotice& notice, bool by_sanitizer) noexcept {
   if (host.local != nullptr) {
     // Not safe in a signal handler, but the captured output has no other way to the user.
     os::die_soon();
+    if (host.crash_witness != nullptr) host.crash_witness(notice.signal);
     host.local->conclude(by_sanitizer ? ExitStatus{Exited{1}} : Signalled{notice.signal});
     return;
   }
   // After the last test a sanitizer reports leaks, about which stacks and dumps say nothing.
   const bool is_report_at_exit = notice.signal == 0 && host.run_has_ended;
   if (host.orders.crash_wait_ms > 0 && !is_report_at_exit) wait_to_be_examined(header, notice);
+  if (host.crash_witness == nullptr || host.run_has_ended) return;
+  // It may wait for a lock that the crash left held.
+  os::die_soon();
+  host.crash_witness(notice.signal);
 }
 
 void on_exit(int exit_code) {
@@ -99,6 +104,12 @@ void Host::State::take_over() {
   *is_original = true;
   os::watch_this_process();
   writer->header().copy = os::process_id();
+}
+
+void Host::at_crash(void (*witness)(int signal) noexcept) noexcept {
+  if (!state_->records()) return;
+  state_->crash_witness = witness;
+  os::watch_for_crash(on_crash, true);
 }
 
 void place_exit_fence() noexcept {

@@ -33,6 +33,8 @@ bool Host::lists_only() const noexcept { return state_->orders.lists_only; }
 
 bool Host::has_selection() const noexcept { return !state_->selection.is_everything(); }
 
+bool Host::selects_by_uid() const noexcept { return state_->orders.selects_by_uid; }
+
 bool Host::selects(const TestCase& test) noexcept { return state_->selection.includes(test); }
 
 bool Host::is_in_shard(const TestCase& test) noexcept {

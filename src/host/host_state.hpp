@@ -56,6 +56,7 @@ struct Host::State {
   std::optional<Marker> marker;
   LocalController* local = nullptr;
   volatile bool* is_original = nullptr;
+  void (*crash_witness)(int signal) noexcept = nullptr;
 
   // Recursive, because `exit` may be called by a signal handler or an in-process observer.
   std::recursive_mutex mutex;

@@ -123,7 +123,7 @@ void Pass::skip(const std::vector<std::uint32_t>& tests, std::string_view reason
     result.test = {.executable = &controller_->run().facts().executables.front(),
                    .uid = test.uid,
                    .suite = test.suite,
-                   .name = test.uid.substr(test.suite.size() + 1)};
+                   .name = test.uid.substr(test.suite.empty() ? 0 : test.suite.size() + 1)};
     result.outcome = Outcome::skipped;
     result.start = current_time();
     result.edit_evidence().skip_reason = reason;

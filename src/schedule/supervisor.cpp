@@ -77,7 +77,16 @@ Pass::Plan Supervisor::usual_plan(Orders orders) const {
 }
 
 void Supervisor::run_selection(Orders orders) {
-  if ((hands_out_tests() || controller_->run().must_arrange()) && !orders.lists_only) {
+  const bool schedules =
+      (hands_out_tests() || controller_->run().must_arrange()) && !orders.lists_only;
+  const std::string_view flag = controller_->loaded().request.one_host_flag;
+  if (schedules && !flag.empty()) {
+    controller_->run().add_note(
+        Severity::warning, std::string{flag} +
+                               " needs all tests in one process and in the framework's order, so "
+                               "the settings for parallel hosts, isolation and order are ignored.");
+  }
+  if (schedules && flag.empty()) {
     Pass::Plan plan = usual_plan(std::move(orders));
     plan.is_arranged = true;
     Pass{*controller_, fleet_, std::move(plan)}.run();

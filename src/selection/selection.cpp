@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include "selection/uid.hpp"
+
 namespace proctor {
 
 Selection::Selection(const Orders& orders) : orders_{&orders} {
@@ -12,7 +14,7 @@ Selection::Selection(const Orders& orders) : orders_{&orders} {
 
 bool Selection::includes(const TestCase& test) {
   if (orders_->selects_by_uid) {
-    const auto found = was_seen_.find(uid_.assign(test.suite).append(".").append(test.name));
+    const auto found = was_seen_.find(spell_uid(uid_, test.suite, test.name));
     if (found == was_seen_.end()) return false;
     if (!found->second) ++seen_;
     found->second = true;
@@ -22,7 +24,7 @@ bool Selection::includes(const TestCase& test) {
 
 bool Selection::is_in_shard(const TestCase& test) {
   if (orders_->shard_count == 1) return true;
-  uid_.assign(test.suite).append(".").append(test.name);
+  spell_uid(uid_, test.suite, test.name);
   // Changing this hash would move tests between shards that different versions run.
   const std::uint64_t hash = XXH64(uid_.data(), uid_.size(), 0);
   return static_cast<std::int32_t>(hash % orders_->shard_count) == orders_->shard_index;

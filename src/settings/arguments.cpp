@@ -90,8 +90,19 @@ class Sorter {
   }
 
  private:
+  [[nodiscard]] Claim claim_on(std::string_view argument) const {
+    return framework_.claim == nullptr ? Claim{} : framework_.claim(argument);
+  }
+
   [[nodiscard]] bool is_frameworks(std::string_view argument) const {
-    return framework_.owns != nullptr && framework_.owns(argument);
+    return claim_on(argument).role != Role::none;
+  }
+
+  /// A name that the framework has too is Proctor's only with one of Proctor's choices.
+  [[nodiscard]] static bool is_chosen(const Option* option, std::string_view value) {
+    return option != nullptr && std::ranges::any_of(split(option->choices, "|"), [&](auto choice) {
+             return same_word(choice, value);
+           });
   }
 
   [[nodiscard]] const Option* option_of(const Spelling& spelling) const {
@@ -113,8 +124,8 @@ class Sorter {
 
   [[nodiscard]] bool holds_known_option(const ResponseFile& file) const {
     return std::any_of(file.arguments.begin(), file.arguments.end(), [this](const auto& argument) {
-      if (is_frameworks(argument)) return !framework_.prefix_only;
       const auto spelling = spelling_of(argument);
+      if (spelling && is_frameworks(argument)) return !framework_.prefix_only;
       return spelling && (option_of(*spelling) != nullptr || is_mistake(*spelling));
     });
   }
@@ -166,21 +177,38 @@ class Sorter {
       sorted_.for_tests.emplace_back(argument);
       return;
     }
+    if (take_for_frameworks_flag(argument)) return;
     const auto spelling = spelling_of(argument);
-    const bool belongs_to_framework = is_frameworks(argument);
-    if (!spelling && !belongs_to_framework && wants_value_) return add_value(argument);
+    if (!spelling && wants_value_) return add_value(argument);
 
     end_values();
+    const Claim claim = claim_on(argument);
     const Option* option = spelling ? option_of(*spelling) : nullptr;
     if (argument == "--") {
       sorted_.separator = sorted_.for_tests.size();
-    } else if (option != nullptr && (!belongs_to_framework || option == &options::help)) {
+    } else if (option != nullptr &&
+               (claim.role == Role::none || (spelling->value ? is_chosen(option, *spelling->value)
+                                                             : option == &options::help))) {
       return start_option(*option, *spelling);
-    } else if (!belongs_to_framework) {
+    } else if (claim.role != Role::none) {
+      frameworks_flag_ = {claim.takes_next, spelling && !spelling->value ? option : nullptr};
+    } else {
       if (is_strict_ && spelling && is_mistake(*spelling)) refuse_unknown(argument, catalog_);
       if (!sorted_.first_unknown) sorted_.first_unknown = argument;
     }
     sorted_.for_tests.emplace_back(argument);
+  }
+
+  /// False unless `argument` is the value of the last one, which the framework claimed.
+  bool take_for_frameworks_flag(std::string_view argument) {
+    const auto [takes_next, namesake] = std::exchange(frameworks_flag_, {});
+    if (is_chosen(namesake, argument)) {
+      sorted_.for_tests.pop_back();
+      start_option(*namesake, {.typed = {}, .name = namesake->name, .value = argument});
+      return true;
+    }
+    if (takes_next) sorted_.for_tests.emplace_back(argument);
+    return takes_next;
   }
 
   void start_option(const Option& option, const Spelling& spelling) {
@@ -222,6 +250,10 @@ class Sorter {
   const bool is_strict_;
   const bool is_plainly_platform_ = is_plainly_platform();
   Arguments sorted_;
+  struct {
+    bool takes_next = false;
+    const Option* namesake = nullptr;
+  } frameworks_flag_;
   bool wants_value_ = false;  ///< The last option can take another value.
   bool lacks_value_ = false;  ///< And has none so far.
 };

@@ -45,7 +45,7 @@ void check_framework_listing(const Arguments& arguments) {
   for (const Option* option : narrowing_options) {
     if (!arguments.has(*option)) continue;
     throw UsageError{fmt::format(
-        "--{}: does not apply to the framework's own listing; use --list-tests in its place",
+        "--{}: does not apply to the framework's own listing; use --list-tests text in its place",
         option->name)};
   }
 }
@@ -175,7 +175,8 @@ LoadedSettings load_sorted(const Invocation& invocation, const Catalog& catalog,
       refuse_unknown(*arguments.first_unknown, catalog);
     }
     // Where nothing else is Proctor's, `--` is the program's own too.
-    if (arguments.separator && (is_platform || option_was_typed)) {
+    if (arguments.separator && (is_platform || option_was_typed) &&
+        !invocation.framework.needs_separator) {
       arguments.for_tests.erase(arguments.for_tests.begin() +
                                 static_cast<std::ptrdiff_t>(*arguments.separator));
     }

@@ -53,9 +53,12 @@ bool matches_filter(std::string_view filter, std::string_view uid) {
 const std::vector<TestRule>& Settings::test_rules() const { return state_->test_rules; }
 
 TestRule Settings::rule_for(std::string_view uid) const {
+  // Other frameworks' names are sentences, in which a dash or a colon means nothing.
+  const auto matches =
+      state_->executable.framework == "googletest" ? matches_filter : matches_pattern;
   TestRule merged;
   for (const TestRule& rule : state_->test_rules) {
-    if (!matches_filter(rule.match, uid)) continue;
+    if (!matches(rule.match, uid)) continue;
     if (rule.timeout) merged.timeout = rule.timeout;
     if (rule.retries) merged.retries = rule.retries;
     if (rule.isolation) merged.isolation = rule.isolation;

@@ -64,7 +64,7 @@ bool is_ignored(ExitCode code, const Settings& settings) {
 
 Conclusion by_signal(ExitCode code, int signal) { return {{code, 128 + signal}, signal}; }
 
-Conclusion as_the_framework(ExitCode code, const RunState& run) {
+Conclusion as_the_framework(ExitCode code, const RunState& run, const Request::ExitCodes& own) {
   const Troubles& troubles = run.troubles();
   const Counts& counts = run.facts().counts;
   if (troubles.cancelling_signal != 0) return by_signal(code, troubles.cancelling_signal);
@@ -83,16 +83,20 @@ Conclusion as_the_framework(ExitCode code, const RunState& run) {
       run.deaths() > 0 || (troubles.failed_at_exit && !troubles.is_judged_by_results) ||
       (troubles.is_judged_by_results && code != ExitCode::success && code != ExitCode::no_tests) ||
       troubles.own_failure || !run.facts().incomplete.empty() || code == ExitCode::too_few_tests;
-  if (is_red) return {{code, EXIT_FAILURE}};
-  return {{code == ExitCode::no_tests ? ExitCode::success : code, EXIT_SUCCESS}};
+  if (is_red) return {{code, code == ExitCode::tests_failed ? own.failed : EXIT_FAILURE}};
+  int status = EXIT_SUCCESS;
+  if (counts.total() == counts.skipped && !(troubles.is_empty_shard && run.facts().shard)) {
+    status = counts.skipped == 0 ? own.none_ran : own.all_skipped;
+  }
+  return {{code == ExitCode::no_tests ? ExitCode::success : code, status}};
 }
 
 }  // namespace
 
-Conclusion conclude(const RunState& run, const Settings& settings, bool is_partial) {
-  const ExitCode code = platform_code(run, settings, is_partial);
+Conclusion conclude(const RunState& run, const Settings& settings, const Request& request) {
+  const ExitCode code = platform_code(run, settings, /*is_partial=*/!request.selection.empty());
   if (settings.dialect() == Dialect::framework && !settings.has(options::list_tests)) {
-    return as_the_framework(code, run);
+    return as_the_framework(code, run, request.exit_codes);
   }
   if (!is_ignored(code, settings)) return {{code, static_cast<int>(code)}};
   // Lost evidence is never hidden behind an ignored code.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <proctor/framework.hpp>
 #include <proctor/run.hpp>
 #include <proctor/settings.hpp>
 
@@ -13,7 +14,7 @@ struct Conclusion {
   int signal = 0;  ///< If set, it dies by this instead of exiting.
 };
 
-/// `is_partial` is for a launch that the framework's own flags filter or shard.
-[[nodiscard]] Conclusion conclude(const RunState& run, const Settings& settings, bool is_partial);
+[[nodiscard]] Conclusion conclude(const RunState& run, const Settings& settings,
+                                  const Request& request);
 
 }  // namespace proctor

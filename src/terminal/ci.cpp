@@ -58,16 +58,16 @@ std::string azure_property(std::string_view bytes) {
 }
 
 bool has_plain_azure_name(const Test& test) {
-  const std::size_t size = std::max(test.uid.size(), test.suite.size() + test.name.size());
+  const std::size_t size = std::max(test.uid.size(), class_of(test).size() + test.name.size());
   constexpr std::size_t spelt_out = sizeof "u001b";
   const bool fits =
       size * spelt_out <= longest_azure_name ||
       (size <= longest_azure_name && std::ranges::none_of(test.uid, is_unfit_for_xml));
-  return fits && test.suite.find(',') == std::string_view::npos;
+  return fits && class_of(test).find(',') == std::string_view::npos;
 }
 
 AzureName azure_name(const Test& test) {
-  AzureName name{as_xml_keeps_it(test.suite), as_xml_keeps_it(test.name)};
+  AzureName name{as_xml_keeps_it(class_of(test)), as_xml_keeps_it(test.name)};
   if (has_plain_azure_name(test)) return name;
   name = {fitted_name(name.type, longest_azure_name / 2),
           fitted_name(name.method, longest_azure_name / 2)};

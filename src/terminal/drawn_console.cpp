@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "os/terminal.hpp"
+#include "terminal/result_text.hpp"
+#include "terminal/summary.hpp"
 
 namespace proctor {
 namespace {
@@ -66,7 +68,13 @@ void DrawnConsole::follow(const HostStarted& started) {
 void DrawnConsole::add(const ResultAdded& added, const Run& run) {
   has_replacements_ = has_replacements_ || added.is_replacement;
   tally_.add(added.result);
-  if (draws(added.result)) draw(added.result, run);
+  if (draws(added.result) && look_.is_googletest) {
+    draw(added.result, run);
+  } else if (draws(added.result) && is_failure(added.result.outcome)) {
+    Page page;
+    write_result(page, added.result, run, {});
+    text_ += page.text();
+  }
   constexpr std::size_t most_unprinted = 64U << 10U;
   if (text_.size() > most_unprinted) flush();
 }
@@ -140,11 +148,27 @@ void DrawnConsole::inform(std::string_view text) {
 }
 
 void DrawnConsole::flush() {
-  if (!text_.empty()) console_->relay(std::exchange(text_, {}));
+  if (text_.empty()) return;
+  // The first host's output may be a whole document, which tools parse.
+  if (!look_.is_googletest && !hosts_with_console_.empty()) {
+    console_->print_error(text_);
+  } else {
+    console_->relay(text_);
+  }
+  text_.clear();
 }
 
 void DrawnConsole::finish(const Run& run) {
   const RunFacts& facts = run.facts();
+  if (!look_.is_googletest) {
+    Page page;
+    if (is_drawing_) {
+      write_output_outside_tests(page, run, true);
+      write_summary(page, facts, {.flaky = facts.counts.flaky});
+    }
+    text_ += page.text();
+    return flush();
+  }
   if (!is_drawing_ && (!is_summary_withheld_ || tally_.failed.empty())) return flush();
   if (has_replacements_) {
     tally_ = {};

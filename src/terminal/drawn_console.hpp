@@ -12,7 +12,7 @@
 namespace proctor {
 
 /// GoogleTest's console, drawn from the results of hosts that print none. As there, names and
-/// output are passed on unchanged.
+/// output are passed on unchanged. Other frameworks get Proctor's own failures and summary.
 class DrawnConsole {
  public:
   DrawnConsole(Console& console, Request::Look look) : console_{&console}, look_{look} {}

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "settings/claims.hpp"
 #include "settings/core_options.hpp"
 #include "settings/state.hpp"
 #include "terminal/page.hpp"
@@ -19,15 +21,9 @@ bool needs_no_quotes(char c) {
 
 /// A framework's flag that selects, orders, repeats or reports belongs to the whole run. The others
 /// may be why the test ran, or why it failed.
-bool is_left_out(std::string_view flag, RerunLine::Keeps keeps) {
-  const std::string_view name = flag.substr(0, flag.find('='));
-  const auto is_about = [&](std::initializer_list<std::string_view> topics) {
-    return std::ranges::any_of(
-        topics, [&](std::string_view topic) { return name.find(topic) != std::string_view::npos; });
-  };
-  return is_about({"repeat", "output", "result"}) ||
-         (keeps < RerunLine::Keeps::order && is_about({"shuffle", "seed", "flagfile"})) ||
-         (keeps < RerunLine::Keeps::order_and_selection && is_about({"filter", "shard"}));
+bool is_left_out(Role role, RerunLine::Keeps keeps) {
+  return role == Role::sums_up || (role == Role::orders && keeps < RerunLine::Keeps::order) ||
+         (role == Role::selects && keeps < RerunLine::Keeps::order_and_selection);
 }
 
 /// The command line trims a value and then takes off enclosing quotes, so some need a pair to lose.
@@ -73,9 +69,15 @@ RerunLine::RerunLine(const RerunCommand& command, std::span<const std::string> o
   // With a prefix, Proctor leaves `--` and what precedes it to the program, just as they were
   // typed.
   bool is_past_separator = !command.prefix_only;
-  for (const std::string& argument : command.test_arguments) {
-    const bool is_frameworks = command.is_frameworks != nullptr && command.is_frameworks(argument);
-    if (is_frameworks && is_left_out(argument, keeps)) continue;
+  Claims claims{command.claim};
+  for (bool is_programs = false; const std::string& argument : command.test_arguments) {
+    if (argument == "--" && command.needs_separator && !std::exchange(is_programs, true)) {
+      claims = Claims{nullptr};
+      if (!command.prefix_only) continue;
+    }
+    const Role role = claims.role_of_next(argument);
+    const bool is_frameworks = role != Role::none;
+    if (is_left_out(role, keeps)) continue;
     is_past_separator = is_past_separator || argument == "--";
     (is_past_separator && !is_frameworks ? after_uid_ : before_uid_) += " " + shell_quote(argument);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <proctor/framework.hpp>
 #include <proctor/settings.hpp>
 #include <span>
 #include <string>
@@ -16,8 +17,9 @@ namespace proctor {
 struct RerunCommand {
   std::string program;                      ///< As typed.
   std::vector<std::string> test_arguments;  ///< What hosts were given.
-  bool (*is_frameworks)(std::string_view argument) noexcept = nullptr;
+  ClaimFunction claim = nullptr;
   bool prefix_only = false;
+  bool needs_separator = false;
   std::string seed_argument{};  ///< Repeats an order that the run chose by chance.
 };
 

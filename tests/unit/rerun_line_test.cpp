@@ -5,12 +5,11 @@
 #include <cstdio>
 #include <string>
 
+#include "frameworks/gtest/adapter/support.hpp"
 #include "terminal/page.hpp"
 
 namespace proctor {
 namespace {
-
-bool is_gtest_flag(std::string_view argument) noexcept { return argument.starts_with("--gtest_"); }
 
 /// The words that bash finds in `quoted`, each in angle brackets.
 std::string read_by_bash(const std::string& quoted) {
@@ -38,7 +37,7 @@ TEST(RerunLine, KeepsTheUsersArgumentsAndTheFlagsThatAffectOneTest) {
       .program = "./my tests",
       .test_arguments = {"--gtest_filter=A.*", "--port", "--gtest_repeat=9", "a b",
                          "--gtest_also_run_disabled_tests", "--gtest_output=xml"},
-      .is_frameworks = is_gtest_flag};
+      .claim = gtest::claim_argument};
   const std::string options[] = {"profile=ci"};
   EXPECT_EQ(RerunLine(command, options).for_test("A.b"),
             "'./my tests' --gtest_also_run_disabled_tests --profile=ci --filter-uid A.b"

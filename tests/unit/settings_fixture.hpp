@@ -114,7 +114,7 @@ class SettingsTest : public ::testing::Test {
       os::create_private_directory(os::temporary_directory(), "settings-"));
   Executable executable{root / "build/bin/mytests", "mytests", "googletest", "gcc12", "x64"};
   Framework framework{
-      .name = "googletest", .owns = gtest::owns_argument, .inspect = gtest::inspect_arguments};
+      .name = "googletest", .claim = gtest::claim_argument, .inspect = gtest::inspect_arguments};
   std::vector<const Extension*> extensions{&sample_extension};
   std::vector<const char*> parsed;
 

@@ -143,7 +143,9 @@ class TrxReader {
     std::string_view name = attribute(element, "testName");
     if (name.empty()) name = attribute(definition, "name");
     if (reading_.is_own()) {
-      reading_.name(result.test, type, attribute(definition, "name"));
+      // A test outside any suite is filed under its executable.
+      const std::string_view own_name = attribute(definition, "name");
+      reading_.name(result.test, own_name == name ? "" : type, own_name);
       result.test.uid = name;
     } else {
       // MSTest follows a class with its assembly and version.

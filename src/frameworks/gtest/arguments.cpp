@@ -7,13 +7,13 @@
 #include <cstdlib>
 #include <limits>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 
 #include "frameworks/gtest/adapter/support.hpp"
 #include "os/file.hpp"
 #include "os/file_status.hpp"
+#include "settings/claims.hpp"
 #include "settings/spelling.hpp"
 #include "settings/usage_error.hpp"
 #include "settings/values.hpp"
@@ -62,13 +62,6 @@ constexpr std::array flags{
 };
 
 constexpr std::string_view death_test_flag = "--gtest_internal_run_death_test=";
-
-/// A copy that lives as long as the process.
-std::string_view keep(std::string text) {
-  if (text.empty()) return {};
-  static auto* const kept = new std::set<std::string>;
-  return *kept->insert(std::move(text)).first;
-}
 
 /// Unlike `os::variable`, tells an empty variable from an unset one, as GoogleTest does.
 std::optional<std::string> variable(const char* name) {
@@ -134,12 +127,12 @@ class Inspection {
     if (filter_ != "*") selection = fmt::format("filter={}\n", filter_);
     if (total_shards_ != "-1")
       selection += fmt::format("shard={}/{}\n", shard_index_, total_shards_);
-    Request request{.selection = keep(std::move(selection))};
+    Request request{.selection = keep_for_ever(std::move(selection))};
     if (shuffles_ && std::strtol(seed_.c_str(), nullptr, 10) == 0)
       request.seed_flag = "--gtest_random_seed=";
     const bool forces_colour = same_word(colour_, "yes") || same_word(colour_, "true") ||
                                same_word(colour_, "t") || colour_ == "1";
-    request.look = {is_brief_, shows_times_, same_word(colour_, "auto"), forces_colour};
+    request.look = {is_brief_, shows_times_, same_word(colour_, "auto"), forces_colour, true};
     if (breaks_on_failure_) request.kind = Request::Kind::run_in_one_process;
     if (wants_help_ || lists_) request.kind = Request::Kind::describe;
     return request;
@@ -217,6 +210,18 @@ bool owns_argument(std::string_view argument) noexcept {
          starts_with_word(name, "gmock_") || !flag_with_misspelt_prefix(name).empty();
 }
 
+Claim claim_argument(std::string_view argument) noexcept {
+  if (!owns_argument(argument)) return {};
+  const std::string_view name = argument.substr(0, argument.find('='));
+  const auto is_about = [&](std::initializer_list<std::string_view> topics) {
+    return std::ranges::any_of(
+        topics, [&](std::string_view topic) { return name.find(topic) != std::string_view::npos; });
+  };
+  if (is_about({"repeat", "output", "result"})) return {Role::sums_up};
+  if (is_about({"shuffle", "seed", "flagfile"})) return {Role::orders};
+  return {is_about({"filter", "shard"}) ? Role::selects : Role::adjusts};
+}
+
 Request inspect_arguments(const char* const* arguments, std::size_t count) noexcept {
   const std::span all{arguments, count};
   if (std::any_of(all.begin(), all.end(), [](std::string_view argument) {
@@ -229,7 +234,7 @@ Request inspect_arguments(const char* const* arguments, std::size_t count) noexc
     for (const std::string_view argument : all) inspection.read_argument(argument);
     return inspection.request();
   } catch (const std::exception& error) {
-    return {.error = keep(error.what())};
+    return {.error = keep_for_ever(error.what())};
   }
 }
 

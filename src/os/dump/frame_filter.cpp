@@ -37,7 +37,8 @@ bool is_proctor(const Frame& frame) {
   const std::string_view name = name_of(frame);
   if (name == "main") {
     return frame.file.ends_with("/adapter/gtest_main.cpp") ||
-           frame.file.ends_with("/adapter/gmock_main.cpp");
+           frame.file.ends_with("/adapter/gmock_main.cpp") ||
+           frame.file.ends_with("/adapter/ready_made_main.cpp");
   }
   // The second kind is the standard library calling one of our lambdas.
   return name.starts_with("proctor::") ||
@@ -53,10 +54,14 @@ bool is_sanitizer(const Frame& frame) {
 
 /// Whether this frame and all beyond it only lead up to the user's code.
 bool is_runner(const Frame& frame) {
-  return starts_with_any(name_of(frame),
-                         {"testing::internal::HandleSehExceptionsInMethodIfSupported<",
-                          "testing::internal::HandleExceptionsInMethodIfSupported<",
-                          "testing::Test::Run(", "__libc_start_"});
+  return starts_with_any(
+      name_of(frame),
+      {"testing::internal::HandleSehExceptionsInMethodIfSupported<",
+       "testing::internal::HandleExceptionsInMethodIfSupported<", "testing::Test::Run(",
+       "Catch::TestInvokerAs", "Catch::(anonymous namespace)::TestInvokerAs",
+       "Catch::RunContext::invokeActiveTestCase(", "Catch::RunContext::runCurrentTest(",
+       "doctest::Context::run(", "boost::detail::function::void_function_invoker0<void (*)()",
+       "boost::execution_monitor::", "__libc_start_"});
 }
 
 /// Whether this frame is one of those by which a thread reaches its function.

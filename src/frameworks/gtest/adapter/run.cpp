@@ -80,8 +80,8 @@ std::string complaint_about_flags() {
 }  // namespace
 
 const Framework& framework() noexcept {
-  static const Framework googletest{"googletest",  PROCTOR_COMPILER,  PROCTOR_PREFIX_ONLY != 0,
-                                    owns_argument, inspect_arguments, report_extension()};
+  static const Framework googletest{"googletest",   PROCTOR_COMPILER,  PROCTOR_PREFIX_ONLY != 0,
+                                    claim_argument, inspect_arguments, report_extension()};
   return googletest;
 }
 

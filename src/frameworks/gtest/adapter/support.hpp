@@ -9,6 +9,7 @@
 namespace proctor::gtest {
 
 [[nodiscard]] bool owns_argument(std::string_view argument) noexcept;
+[[nodiscard]] Claim claim_argument(std::string_view argument) noexcept;
 [[nodiscard]] Request inspect_arguments(const char* const* arguments, std::size_t count) noexcept;
 
 /// Writes the `--gtest_output` file when GoogleTest could not, or left one that reads as passed.
