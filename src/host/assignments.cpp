@@ -105,7 +105,7 @@ Assignment Host::await_assignment(const Terms& terms) noexcept {
   if (state_->is_copy || !state_->records()) return {};
   try {
     // The copies that have run since may have named other suites.
-    state_->suite.clear();
+    state_->suite.reset();
     return next_assignment(*state_, terms);
   } catch (const std::exception& error) {
     abandon_host(error);

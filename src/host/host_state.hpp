@@ -60,7 +60,7 @@ struct Host::State {
 
   // Recursive, because `exit` may be called by a signal handler or an in-process observer.
   std::recursive_mutex mutex;
-  std::string suite;
+  std::optional<std::string> suite;  ///< That the journal named last, if this process knows.
   std::string file;
   std::atomic<std::int64_t> failed_tests = 0;
   bool ended_test_failed = false;

@@ -209,6 +209,28 @@ void history() {
             fmt::format("{:+.1f} ms", excess), "+50 ms", excess < 50);
 }
 
+void frameworks() {
+  constexpr int tests = 10'000;
+  const std::tuple<std::string, Words, double> peers[] = {
+      {"catch2", {"--reporter", "junit", "--out", "own.xml"}, 0.45},
+      {"catch2_v3", {"--reporter", "junit", "--out", "own.xml"}, 0.45},
+      {"doctest", {"--reporters=junit", "--out=own.xml"}, 0.65},
+      {"boost_test", {"--logger=JUNIT,all,own.xml"}, 1.2}};
+  for (const auto& [framework, junit, target] : peers) {
+    const std::string program = "many_" + framework;
+    for (const std::string& file : {program, program + "_plain"}) {
+      std::filesystem::copy_file(std::filesystem::path{PROGRAM_DIRECTORY} / file, file);
+    }
+    const Words options{"--report-trx", "--crashdump"};
+    const auto times =
+        median_times({launch(program + "_plain", tests, junit), launch(program, tests, options),
+                      launch(program, many, options)},
+                     long_rounds);
+    print_ratio(framework + ", TRX and dumps, 10,000 tests", times[0], times[1], "ms", target);
+    print_ratio("  10,000 to 100,000 tests", times[1], times[2], "ms", 12);
+  }
+}
+
 struct Group {
   std::string_view name;
   void (*run)();
@@ -222,6 +244,7 @@ constexpr Group groups[] = {{"trx", trx},
                             {"isolation", isolation},
                             {"parallel", parallel},
                             {"history", history},
+                            {"frameworks", frameworks},
                             {"merge", merge},
                             {"merge-scale", merge_scale}};
 

@@ -26,17 +26,11 @@ function(add_plain_main name library text)
   add_library(plain_${name} STATIC EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/plain_${name}.cpp")
   target_link_libraries(plain_${name} PUBLIC ${library})
   set_target_properties(plain_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  target_compile_options(plain_${name} PRIVATE ${framework_optimisation})
 endfunction()
 
-# Optimised, the frameworks take minutes to compile. Only the benchmarks need that.
-option(PROCTOR_OPTIMISE_ADAPTERS "Optimise the frameworks that Proctor's tests compile" OFF)
-if(NOT PROCTOR_OPTIMISE_ADAPTERS)
-  set(framework_optimisation -O0)
-endif()
-
-add_plain_main(doctest doctest::doctest
-  "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n")
+set(doctest_main "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n")
+add_plain_main(doctest doctest::doctest "${doctest_main}")
+target_compile_options(plain_doctest PRIVATE -O0)
 add_plain_main(boost_test Boost::unit_test_framework
   "#define BOOST_TEST_MAIN\n#include <boost/test/unit_test.hpp>\n")
 add_library(plain_catch2 INTERFACE)
@@ -50,6 +44,7 @@ file(GLOB framework_test_sources CONFIGURE_DEPENDS *.cpp)
 proctor_add_test_executable(framework_tests ${framework_test_sources})
 proctor_compile_by_folder(framework_tests)
 target_compile_definitions(framework_tests PRIVATE CMAKE_PROGRAM="${CMAKE_COMMAND}"
+  CTEST_PROGRAM="${CMAKE_CTEST_COMMAND}"
   CATCH2_V2_DIRECTORY="${Catch2_DIR}" DOCTEST_DIRECTORY="${doctest_DIR}"
   CATCH2_V3_DIRECTORY="${PROCTOR_CATCH2_V3_PREFIX}/lib/cmake/Catch2")
 
@@ -88,9 +83,11 @@ foreach(framework IN LISTS frameworks ITEMS gtest)
   proctor_set_own_options(proctor_${framework})
   # As in a project that has not moved on.
   set_target_properties(proctor_${framework} PROPERTIES CXX_STANDARD 17)
-  target_compile_options(proctor_${framework} PRIVATE ${framework_optimisation})
+  # Optimised, the frameworks take minutes to compile.
+  target_compile_options(proctor_${framework} PRIVATE -O0)
 endforeach()
 
+add_subdirectory(timed EXCLUDE_FROM_ALL)
 if(PROCTOR_ALL_UPSTREAM_SUITES)
   add_subdirectory(examples)
 endif()

@@ -36,7 +36,10 @@ BOOST_AUTO_TEST_CASE(needs_preparation, *ut::depends_on("outer/inner/prepares"))
 }
 BOOST_AUTO_TEST_CASE(needs_failure, *ut::depends_on("outer/with_context")) { BOOST_FAIL("it ran"); }
 BOOST_AUTO_TEST_CASE(disabled, *ut::disabled()) { BOOST_FAIL("it ran"); }
-BOOST_AUTO_TEST_CASE(expects_failure, *ut::expected_failures(1)) { BOOST_CHECK(false); }
+// Boost.Test would set this off against the failure of that scene, and exit with another code.
+BOOST_AUTO_TEST_CASE(expects_failure, *ut::expected_failures(is_scene("fail") ? 0 : 1)) {
+  BOOST_CHECK(false);
+}
 BOOST_AUTO_TEST_CASE(throws) { throw std::runtime_error{"thrown text"}; }
 BOOST_AUTO_TEST_CASE(reads_arguments) {
   const auto& master = ut::framework::master_test_suite();

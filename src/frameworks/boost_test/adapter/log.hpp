@@ -36,7 +36,7 @@ class LogReader final : public ut::unit_test_log_formatter {
   void log_exception_start(std::ostream& /*log*/, const ut::log_checkpoint_data& checkpoint,
                            const boost::execution_exception& exception) override {
     const auto& thrown = exception.where();
-    const bool is_located = !thrown.m_file_name.is_empty();
+    const bool is_located = thrown.m_line_num != 0;
     entry_ = {std::string{text_of(exception.what())},
               std::string{text_of(is_located ? thrown.m_file_name : checkpoint.m_file_name)},
               static_cast<int>(is_located ? thrown.m_line_num : checkpoint.m_line_num)};

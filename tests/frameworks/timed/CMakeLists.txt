@@ -1,0 +1,21 @@
+# The programs of the benchmarks' group "frameworks", with adapters that are optimised.
+add_custom_target(timed_programs)
+set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/benchmarks")
+
+add_plain_main(optimised_doctest doctest::doctest "${doctest_main}")
+foreach(framework IN LISTS frameworks)
+  string(REPLACE "_v3" "" folder ${framework})
+  proctor_add_roster_adapter(timed_${framework} ${folder})
+  target_link_libraries(proctor_timed_${framework} PUBLIC ${library_${framework}})
+
+  add_library(many_${framework}_object OBJECT many.cpp)
+  target_compile_definitions(many_${framework}_object PRIVATE WITH_${folder})
+  target_link_libraries(many_${framework}_object PRIVATE ${library_${framework}})
+  add_executable(many_${framework} $<TARGET_OBJECTS:many_${framework}_object>)
+  target_link_libraries(many_${framework} PRIVATE proctor::timed_${framework}_main)
+  add_executable(many_${framework}_plain $<TARGET_OBJECTS:many_${framework}_object>)
+  string(REPLACE "doctest" "optimised_doctest" plain plain_${framework})
+  target_link_libraries(many_${framework}_plain PRIVATE ${plain})
+  add_dependencies(timed_programs many_${framework} many_${framework}_plain)
+endforeach()
