@@ -120,6 +120,10 @@ struct Assignment {
 inline constexpr std::string_view after_failure_reason =
     "An earlier test failed, and the run stops at a failure.";
 
+/// How to start the reason for a test that is skipped because another has not passed. Once retries
+/// have cleared every failure, it runs.
+inline constexpr std::string_view dependency_reason = "A test that it needs has not passed: ";
+
 enum class Ending : std::uint8_t { passed, skipped, failed };
 
 /// An adapter's link to the controller. Any thread may call it. In a forked copy of the host, and

@@ -109,7 +109,8 @@ void Host::State::take_over() {
 void Host::at_crash(void (*witness)(int signal) noexcept) noexcept {
   if (!state_->records()) return;
   state_->crash_witness = witness;
-  os::watch_for_crash(on_crash, true);
+  // Under a debugger, the signals are left to that.
+  os::watch_for_crash(on_crash, state_->local == nullptr || is_captured());
 }
 
 void place_exit_fence() noexcept {

@@ -161,7 +161,11 @@ void Supervisor::retry(const Retry& wanted, std::size_t first) {
   round.clear_phases();
 
   // The failure that made the framework skip the rest is gone, and a green run must not lack them.
-  if (fails_fast_ && is_green()) {
+  const auto was_held_back = [](const Result& result) {
+    const std::string& reason = result.evidence().skip_reason;
+    return reason == after_failure_reason || reason.starts_with(dependency_reason);
+  };
+  if (is_green() && (fails_fast_ || std::ranges::any_of(run().facts().results, was_held_back))) {
     run_again(round, round.skipped_tests(), usual_plan(controller_->orders()));
   }
 

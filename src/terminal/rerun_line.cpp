@@ -83,7 +83,8 @@ RerunLine::RerunLine(const RerunCommand& command, std::span<const std::string> o
   }
   if (!command.prefix_only && !after_uid_.empty()) after_uid_ = " --" + after_uid_;
 
-  if (keeps != Keeps::none && !command.seed_argument.empty()) {
+  if (!command.seed_argument.empty() &&
+      !is_left_out(Claims{command.claim}.role_of_next(command.seed_argument), keeps)) {
     before_uid_ += " " + shell_quote(command.seed_argument);
   }
   for (const std::string& option : options) before_uid_ += " " + shell_quote(dashes_ + option);

@@ -117,6 +117,24 @@ TEST_P(Conformance, RetriesATestOfAnyName) {
   EXPECT_EQ(play("fail", {"--retry-failed-tests", "1"}).exit_code, 2);
 }
 
+TEST_P(Conformance, RemembersFailuresInTheHistory) {
+  Program remembered = program();
+  const Arguments arguments = GetParam().common + Arguments{"--report-trx", "--history=h.db"};
+  EXPECT_EQ(remembered.env("SCENE", "flaky").run(arguments).exit_code, 2);
+  const Finished again = remembered.run(arguments + Arguments{"--rerun-failed"});
+  EXPECT_THAT(Trx{again}.names(), ElementsAre(odd)) << again;
+
+  EXPECT_EQ(remembered.env("SCENE", "fail").run(arguments).exit_code, 2);
+  const Finished ordered = remembered.run(arguments + Arguments{"--order", "failed-first"});
+  EXPECT_EQ(Trx{ordered}.at("Common.Answers").out, "Answers is test 1 of its process\n");
+}
+
+TEST_P(Conformance, RepeatsATestForADriver) {
+  const Finished run = play("", {"--filter-uid", odd, "--stress", "1200"});
+  EXPECT_EQ(run.exit_code, 0) << run;
+  EXPECT_THAT(run.out, HasSubstr("1200"));
+}
+
 TEST_P(Conformance, StopsAtTheMostFailures) {
   const Finished run = play("fail", {"--maximum-failed-tests", "1"});
   EXPECT_EQ(run.exit_code, 13) << run;

@@ -67,6 +67,8 @@ TEST_P(Doctest, SkipsWhatItsAbortLeavesOut) {
   const Finished run = play("fail", {"--abort-after=1"});
   EXPECT_EQ(run.exit_code, 2) << run;
   EXPECT_THAT(Trx{run}.names_with("NotExecuted"), Contains("Common.Last"));
+  const Trx retried{play("flaky", {"--abort-after=1", "--retry-failed-tests=1"})};
+  EXPECT_EQ(retried.at("Common.Last").outcome, "Passed");
 }
 
 TEST_P(Doctest, TakesADashInAPatternLiterally) {
@@ -148,6 +150,7 @@ TEST_P(Catch2V3, KeepsItsSkipsShardsAndTwins) {
   EXPECT_THAT(trx.at("skips").message, HasSubstr("not today"));
   EXPECT_THAT(trx.names_with("Failed"), ElementsAre("twin (catch2_cases.cpp #2)"));
   EXPECT_THAT(trx.notes, HasSubstr("--rng-seed="));
+  EXPECT_THAT(run.out, testing::ContainsRegex("--rng-seed=[0-9]+ --filter-uid"));
   EXPECT_EQ(run_all({"skips"}).exit_code, 0);
 }
 
@@ -191,6 +194,15 @@ TEST_P(BoostTest, SelectsByLabelAndBringsDependencies) {
   for (const Arguments& schedule : schedules) {
     EXPECT_EQ(run_all(schedule + Arguments{"--filter-uid", "needs_failure"}).exit_code, 2);
   }
+}
+
+TEST_P(BoostTest, RunsATestOnceItsDependencyPassesOnARetry) {
+  const Finished run =
+      program()
+          .env("SCENE", "flaky")
+          .run({"--report-trx", "--retry-failed-tests=1", "--run_test=needs_preparation"});
+  EXPECT_EQ(run.exit_code, 0) << run;
+  EXPECT_EQ(Trx{run}.at("needs_preparation").outcome, "Passed");
 }
 
 TEST_P(BoostTest, SetsItsGlobalFixtureUpOnceInAHost) {

@@ -52,7 +52,10 @@ BOOST_AUTO_TEST_CASE(with_context) {
   BOOST_TEST_CONTEXT("the context") BOOST_CHECK_EQUAL(1 + 1, 3);
 }
 BOOST_AUTO_TEST_SUITE(inner)
-BOOST_AUTO_TEST_CASE(prepares) { is_prepared = true; }
+BOOST_AUTO_TEST_CASE(prepares) {
+  BOOST_REQUIRE(odd());
+  is_prepared = true;
+}
 BOOST_AUTO_TEST_SUITE_END()
 BOOST_AUTO_TEST_SUITE_END()
 

@@ -121,7 +121,8 @@ class Observer final : public ut::test_observer {
 
   void test_unit_skipped(const ut::test_unit& unit, ut::const_string reason) override {
     if (was_idle_ || !unit.is_enabled()) return;
-    pass_over(unit, text_of(reason));
+    const bool is_dependent = text_of(reason).rfind("dependency", 0) == 0;
+    pass_over(unit, std::string{is_dependent ? dependency_reason : ""}.append(text_of(reason)));
     go_on(unit);
   }
 

@@ -13,6 +13,10 @@ namespace {
 
 namespace dt = ::doctest;
 
+/// Where a context's filters have the chosen reporters, and a choice that matches none.
+constexpr std::size_t reporter_filter = 8;
+constexpr const char* no_reporter = "no reporter";
+
 class DeafListener : public dt::IReporter {
   void report_query(const dt::QueryData& /*query*/) override {}
   void test_run_start() override {}
@@ -108,7 +112,7 @@ class FailureListener : public DeafListener {
     }
     if ((severity & dt::assertType::is_warn) == 0) {
       roster_.fail(text.str(), file, line);
-    } else if (state_.reporters_currently_used.size() == dt::getListeners().size()) {
+    } else if (state_.filters[reporter_filter].front() == no_reporter) {
       print_remark(file, static_cast<std::size_t>(line), text.str());
     }
   }
