@@ -89,7 +89,7 @@ TEST_F(CommandLine, NamesEachMistake) {
       {{"--exit-on-process-exit=2147483647"},
        "--exit-on-process-exit: no running process has the id 2147483647"},
       {{"--gtest_list_tests", "--filter-uid=a"},
-       "--filter-uid: does not apply to the framework's own listing; use --list-tests in its "
+       "--filter-uid: does not apply to the framework's own listing; use --list-tests text in its "
        "place"},
       {{"--gtest_shufle"},
        "unknown GoogleTest flag '--gtest_shufle'; did you mean --gtest_shuffle?"},
