@@ -8,7 +8,6 @@
 #include "tree.hpp"
 
 namespace proctor::boost_test {
-namespace {
 
 /// Makes Boost.Test's loop run assignments. Each suite gets its next child only when the last has
 /// ended, so global fixtures are set up once, and a suite's last as long as its tests follow on.
@@ -75,5 +74,4 @@ class Feeder {
   std::size_t assigned_ = 0;
 };
 
-}  // namespace
 }  // namespace proctor::boost_test

@@ -4,10 +4,9 @@
 #include <string_view>
 
 namespace proctor::boost_test {
-namespace {
 
 /// The long name, then the letter. Only a letter takes the next argument for its value.
-constexpr FrameworkFlag known_flags[] = {
+inline constexpr FrameworkFlag known_flags[] = {
     {"help", Role::describes},
     {"usage|?", Role::describes},
     {"version", Role::describes},
@@ -37,10 +36,10 @@ constexpr FrameworkFlag known_flags[] = {
     {"save_pattern"},
     {"use_alt_stack"},
 };
-constexpr FlagTable flags{known_flags};
+inline constexpr FlagTable flags{known_flags};
 
 /// Boost.Test takes any start of a long name that fits only one.
-const FrameworkFlag* flag_starting_with(std::string_view start) {
+inline const FrameworkFlag* flag_starting_with(std::string_view start) {
   const FrameworkFlag* found = nullptr;
   for (const FrameworkFlag& flag : flags) {
     if (flag.names.substr(0, start.size()) != start) continue;
@@ -50,7 +49,7 @@ const FrameworkFlag* flag_starting_with(std::string_view start) {
   return found;
 }
 
-Claim claim(std::string_view argument) noexcept {
+inline Claim claim(std::string_view argument) noexcept {
   if (argument.size() == 2 && argument[0] == '-') {
     const FrameworkFlag* const flag = flags.find(argument.substr(1));
     return flag == nullptr ? Claim{} : Claim{flag->role, flag->takes_value};
@@ -65,11 +64,10 @@ Claim claim(std::string_view argument) noexcept {
   return {is_negated ? Role::adjusts : flag->role};
 }
 
-Request inspect(const char* const* arguments, std::size_t count) noexcept {
+inline Request inspect(const char* const* arguments, std::size_t count) noexcept {
   Request request = flags.inspect(claim, arguments, count);
   request.exit_codes.failed = 201;
   return request;
 }
 
-}  // namespace
 }  // namespace proctor::boost_test

@@ -8,11 +8,10 @@
 #include <utility>
 
 namespace proctor::boost_test {
-namespace {
 
 namespace ut = boost::unit_test;
 
-std::string_view text_of(ut::const_string text) { return {text.begin(), text.size()}; }
+inline std::string_view text_of(ut::const_string text) { return {text.begin(), text.size()}; }
 
 struct LogEntry {
   std::string text;
@@ -71,5 +70,4 @@ class LogReader final : public ut::unit_test_log_formatter {
   LogEntry entry_;
 };
 
-}  // namespace
 }  // namespace proctor::boost_test

@@ -13,9 +13,8 @@
 #include "feeder.hpp"
 
 namespace proctor::boost_test {
-namespace {
 
-constexpr std::string_view set_up_failed = "A fixture's set-up failed.";
+inline constexpr std::string_view set_up_failed = "A fixture's set-up failed.";
 
 template <class Value>
 Value& setting(const std::string& name) {
@@ -247,5 +246,4 @@ class Observer final : public ut::test_observer {
   bool is_crashing_ = false;
 };
 
-}  // namespace
 }  // namespace proctor::boost_test

@@ -12,16 +12,15 @@
 #include "log.hpp"
 
 namespace proctor::boost_test {
-namespace {
 
-ut::test_unit& unit_of(ut::test_unit_id id) { return ut::framework::get(id, ut::TUT_ANY); }
+inline ut::test_unit& unit_of(ut::test_unit_id id) { return ut::framework::get(id, ut::TUT_ANY); }
 
 /// Null for the master suite.
-ut::test_unit* parent_of(const ut::test_unit& unit) {
+inline ut::test_unit* parent_of(const ut::test_unit& unit) {
   return unit.p_parent_id == ut::INV_TEST_UNIT_ID ? nullptr : &unit_of(unit.p_parent_id);
 }
 
-void disable(ut::test_unit& unit) { unit.p_run_status.value = ut::test_unit::RS_DISABLED; }
+inline void disable(ut::test_unit& unit) { unit.p_run_status.value = ut::test_unit::RS_DISABLED; }
 
 /// Reaches a suite's protected lists.
 struct Children : ut::test_suite {
@@ -43,7 +42,7 @@ void for_each_case(ut::test_unit& unit, const Visit& visit) {
 }
 
 /// The names of the suites down to this one, joined as in Boost.Test's JUnit report.
-std::string path_of(const ut::test_unit& suite) {
+inline std::string path_of(const ut::test_unit& suite) {
   const ut::test_unit* const parent = parent_of(suite);
   if (parent == nullptr) return {};
   const std::string outer = path_of(*parent);
@@ -140,5 +139,4 @@ class Tree {
   std::unordered_set<ut::test_unit_id> followed_;
 };
 
-}  // namespace
 }  // namespace proctor::boost_test

@@ -5,10 +5,9 @@
 #include <string_view>
 
 namespace proctor::catch2 {
-namespace {
 
 /// Those of every version from 2.13 to 3.16.
-constexpr FrameworkFlag known_flags[] = {
+inline constexpr FrameworkFlag known_flags[] = {
     {"-?|-h|--help|--libidentify|-l|--list-tests|-t|--list-tags", Role::describes},
     {"--list-test-names-only|--list-reporters|--list-listeners", Role::describes},
     {"-f|--input-file", Role::selects, true, "TESTBRIDGE_TEST_ONLY"},
@@ -25,10 +24,10 @@ constexpr FrameworkFlag known_flags[] = {
     {"--benchmark-samples|--benchmark-resamples|--benchmark-warmup-time", Role::adjusts, true},
     {"--benchmark-confidence-interval|--premature-exit-guard-file", Role::adjusts, true},
 };
-constexpr FlagTable flags{known_flags};
+inline constexpr FlagTable flags{known_flags};
 
 /// A word is a filter. A value is the next argument or follows a separator; `-sb` is `-s -b`.
-Claim claim(std::string_view argument) noexcept {
+inline Claim claim(std::string_view argument) noexcept {
   if (argument.size() < 2 || argument[0] != '-') return {Role::selects};
   const std::string_view name = argument.substr(0, argument.find_first_of(" :="));
   Claim claimed;
@@ -46,7 +45,7 @@ Claim claim(std::string_view argument) noexcept {
   return claimed;
 }
 
-Request inspect(const char* const* arguments, std::size_t count) noexcept {
+inline Request inspect(const char* const* arguments, std::size_t count) noexcept {
   Request request = flags.inspect(claim, arguments, count);
   if (is_v2) return request;
   const auto has = [&](std::string_view flag) {
@@ -63,5 +62,4 @@ Request inspect(const char* const* arguments, std::size_t count) noexcept {
   return request;
 }
 
-}  // namespace
 }  // namespace proctor::catch2

@@ -7,7 +7,6 @@
 #include "../../common/adapter/entry.hpp"
 
 namespace proctor::catch2 {
-namespace {
 
 /// Passes on what happens inside a test.
 class Listener final : public ListenerBase {
@@ -86,5 +85,4 @@ class Listener final : public ListenerBase {
   int depth_ = 0;
 };
 
-}  // namespace
 }  // namespace proctor::catch2

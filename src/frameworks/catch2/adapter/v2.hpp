@@ -17,10 +17,9 @@
 #include <proctor/adapter.hpp>
 
 namespace proctor::catch2 {
-namespace {
 
-constexpr bool is_v2 = true;
-constexpr int error_code = 255;
+inline constexpr bool is_v2 = true;
+inline constexpr int error_code = 255;
 
 using Test = Catch::TestCase;
 using ListenerPointer = Catch::IStreamingReporterPtr;
@@ -43,18 +42,20 @@ constexpr int failure_code(std::uint64_t failed_assertions) {
   return static_cast<int>(std::min<std::uint64_t>(failed_assertions, error_code));
 }
 
-std::string_view text_of(const std::string& tag) { return tag; }
-bool is_skip(const Catch::AssertionResult& /*result*/) { return false; }
-bool has_own_query(const Catch::ConfigData& data) { return data.listTestNamesOnly; }
-bool is_skipped(const Catch::Totals& /*totals*/) { return false; }
-bool is_invalid(const Catch::Config& /*config*/) { return false; }
-bool has_invalid_filter(const Catch::Config& config) {
+inline std::string_view text_of(const std::string& tag) { return tag; }
+inline bool is_skip(const Catch::AssertionResult& /*result*/) { return false; }
+inline bool has_own_query(const Catch::ConfigData& data) { return data.listTestNamesOnly; }
+inline bool is_skipped(const Catch::Totals& /*totals*/) { return false; }
+inline bool is_invalid(const Catch::Config& /*config*/) { return false; }
+inline bool has_invalid_filter(const Catch::Config& config) {
   return !config.testSpec().getInvalidArgs().empty();
 }
-void keep_own_shard(std::vector<std::size_t>& /*tests*/, const Catch::Config& /*config*/) {}
-void tag_with_file_names(const Catch::Config& config) { Catch::applyFilenamesAsTags(config); }
+inline void keep_own_shard(std::vector<std::size_t>& /*tests*/, const Catch::Config& /*config*/) {}
+inline void tag_with_file_names(const Catch::Config& config) {
+  Catch::applyFilenamesAsTags(config);
+}
 
-ConfigPointer configure(Catch::Session& session, const Host& host) {
+inline ConfigPointer configure(Catch::Session& session, const Host& host) {
   Catch::ConfigData& data = session.configData();
   // The file is opened, and emptied, at once.
   if (host.takes_assignments() || host.lists_only()) data.outputFilename.clear();
@@ -65,7 +66,7 @@ ConfigPointer configure(Catch::Session& session, const Host& host) {
   return std::make_shared<Catch::Config>(data);
 }
 
-bool has_reporter(const Catch::Config& config, const Host& host) {
+inline bool has_reporter(const Catch::Config& config, const Host& host) {
   const bool is_console = config.getReporterName() == "console" && config.getFilename().empty();
   return !host.takes_assignments() && (host.shows_framework_console() || !is_console);
 }
@@ -79,7 +80,8 @@ class Audience final : public Catch::ListeningReporter {
   [[nodiscard]] Catch::ReporterPreferences getPreferences() const override { return preferences; }
 };
 
-ListenerPointer make_audience(const ConfigPointer& config, const Host& host, ListenerPointer own) {
+inline ListenerPointer make_audience(const ConfigPointer& config, const Host& host,
+                                     ListenerPointer own) {
   auto audience = std::make_unique<Audience>();
   const auto& listeners = Catch::getRegistryHub().getReporterRegistry().getListeners();
   for (const auto& listener : listeners) {
@@ -95,13 +97,13 @@ ListenerPointer make_audience(const ConfigPointer& config, const Host& host, Lis
   return audience;
 }
 
-void open_run(Catch::RunContext& context, const Catch::Config& config) {
+inline void open_run(Catch::RunContext& context, const Catch::Config& config) {
   context.testGroupStarting(config.name(), 1, 1);
 }
 
 /// Returns the exit code.
-int close_run(Catch::RunContext& context, const Catch::Config& config, Catch::Totals totals,
-              bool has_unmatched_filter) {
+inline int close_run(Catch::RunContext& context, const Catch::Config& config, Catch::Totals totals,
+                     bool has_unmatched_filter) {
   for (const std::string& argument : config.testSpec().getInvalidArgs()) {
     context.reporter().reportInvalidArguments(argument);
   }
@@ -110,5 +112,4 @@ int close_run(Catch::RunContext& context, const Catch::Config& config, Catch::To
   return failure_code(totals.assertions.failed);
 }
 
-}  // namespace
 }  // namespace proctor::catch2

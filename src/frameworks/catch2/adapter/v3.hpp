@@ -32,11 +32,10 @@
 // NOLINTEND(misc-definitions-in-headers)
 
 namespace proctor::catch2 {
-namespace {
 
-constexpr bool is_v2 = false;
-constexpr bool counts_failures = CATCH_VERSION_MINOR * 100 + CATCH_VERSION_PATCH < 701;
-constexpr int error_code = counts_failures ? 255 : 1;
+inline constexpr bool is_v2 = false;
+inline constexpr bool counts_failures = CATCH_VERSION_MINOR * 100 + CATCH_VERSION_PATCH < 701;
+inline constexpr int error_code = counts_failures ? 255 : 1;
 
 using Test = Catch::TestCaseHandle;
 using ListenerPointer = Catch::IEventListenerPtr;
@@ -56,31 +55,31 @@ constexpr int failure_code(std::uint64_t failed_assertions) {
   return failed_assertions == 0 ? 0 : 42;
 }
 
-std::string_view text_of(Catch::StringRef text) { return {text.data(), text.size()}; }
-std::string_view text_of(const Catch::Tag& tag) { return text_of(tag.original); }
-bool is_skip(const Catch::AssertionResult& result) {
+inline std::string_view text_of(Catch::StringRef text) { return {text.data(), text.size()}; }
+inline std::string_view text_of(const Catch::Tag& tag) { return text_of(tag.original); }
+inline bool is_skip(const Catch::AssertionResult& result) {
   return result.getResultType() == Catch::ResultWas::ExplicitSkip;
 }
-bool has_own_query(const Catch::ConfigData& data) { return data.listListeners; }
-bool is_skipped(const Catch::Totals& totals) { return totals.testCases.skipped > 0; }
-bool has_invalid_filter(const Catch::Config& config) {
+inline bool has_own_query(const Catch::ConfigData& data) { return data.listListeners; }
+inline bool is_skipped(const Catch::Totals& totals) { return totals.testCases.skipped > 0; }
+inline bool has_invalid_filter(const Catch::Config& config) {
   return !config.testSpec().getInvalidSpecs().empty();
 }
-bool is_invalid(const Catch::Config& config) {
+inline bool is_invalid(const Catch::Config& config) {
   return has_invalid_filter(config) || config.shardIndex() >= config.shardCount();
 }
 
-void keep_own_shard(std::vector<std::size_t>& tests, const Catch::Config& config) {
+inline void keep_own_shard(std::vector<std::size_t>& tests, const Catch::Config& config) {
   tests = Catch::createShard(tests, config.shardCount(), config.shardIndex());
 }
 
-void tag_with_file_names(const Catch::Config& config) {
+inline void tag_with_file_names(const Catch::Config& config) {
   for (const Test& test : Catch::getAllTestCasesSorted(config)) {
     const_cast<Catch::TestCaseInfo&>(test.getTestCaseInfo()).addFilenameTag();
   }
 }
 
-ConfigPointer configure(Catch::Session& session, Host& host) {
+inline ConfigPointer configure(Catch::Session& session, Host& host) {
   session.useConfigData(Catch::ConfigData{session.configData()});
   Catch::getCurrentMutableContext().setConfig(&session.config());
   if (host.is_first() && !host.shows_framework_console()) {
@@ -89,12 +88,12 @@ ConfigPointer configure(Catch::Session& session, Host& host) {
   return &session.config();
 }
 
-bool is_heard(const Catch::ProcessedReporterSpec& reporter, const Host& host) {
+inline bool is_heard(const Catch::ProcessedReporterSpec& reporter, const Host& host) {
   const bool is_console = reporter.name == "console" && reporter.outputFilename.empty();
   return !host.takes_assignments() && (host.shows_framework_console() || !is_console);
 }
 
-bool has_reporter(const Catch::Config& config, const Host& host) {
+inline bool has_reporter(const Catch::Config& config, const Host& host) {
   const auto& reporters = config.getProcessedReporterSpecs();
   return std::any_of(reporters.begin(), reporters.end(),
                      [&](const auto& reporter) { return is_heard(reporter, host); });
@@ -112,7 +111,7 @@ Catch::ReporterConfig settings_of(const Spec& spec, ConfigPointer config) {
   }
 }
 
-ListenerPointer make_audience(ConfigPointer config, const Host& host, ListenerPointer own) {
+inline ListenerPointer make_audience(ConfigPointer config, const Host& host, ListenerPointer own) {
   const auto& registry = Catch::getRegistryHub().getReporterRegistry();
   auto audience = Catch::Detail::make_unique<Catch::MultiReporter>(config);
   for (const auto& listener : registry.getListeners()) {
@@ -130,14 +129,13 @@ ListenerPointer make_audience(ConfigPointer config, const Host& host, ListenerPo
   return audience;
 }
 
-void open_run(Catch::RunContext& /*context*/, const Catch::Config& /*config*/) {}
+inline void open_run(Catch::RunContext& /*context*/, const Catch::Config& /*config*/) {}
 
 /// Returns the exit code. The controller gives those for a run in which no test ran.
-int close_run(Catch::RunContext& /*context*/, const Catch::Config& config,
-              const Catch::Totals& totals, bool has_unmatched_filter) {
+inline int close_run(Catch::RunContext& /*context*/, const Catch::Config& config,
+                     const Catch::Totals& totals, bool has_unmatched_filter) {
   if (has_unmatched_filter && config.warnAboutUnmatchedTestSpecs()) return 3;
   return failure_code(totals.assertions.failed);
 }
 
-}  // namespace
 }  // namespace proctor::catch2

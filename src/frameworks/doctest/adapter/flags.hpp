@@ -5,9 +5,8 @@
 #include <string_view>
 
 namespace proctor::doctest {
-namespace {
 
-constexpr FrameworkFlag known_flags[] = {
+inline constexpr FrameworkFlag known_flags[] = {
     {"help|h|?|version|v|count|c|no-run|nr", Role::describes},
     {"list-test-cases|ltc|list-test-suites|lts|list-reporters|lr", Role::describes},
     {"test-case|tc|test-case-exclude|tce|test-suite|ts|test-suite-exclude|tse", Role::selects},
@@ -20,10 +19,10 @@ constexpr FrameworkFlag known_flags[] = {
     {"no-breaks|nb|no-skip|ns|gnu-file-line|gfl|no-path-filenames|npf|no-line-numbers|nln"},
     {"no-debug-output|ndo|no-skipped-summary|nss|no-time-in-output|ntio|strip-file-prefixes|sfp"},
 };
-constexpr FlagTable flags{known_flags};
+inline constexpr FlagTable flags{known_flags};
 
 /// doctest takes any number of dashes, an optional prefix, and a value only after `=`.
-Claim claim(std::string_view argument) noexcept {
+inline Claim claim(std::string_view argument) noexcept {
   constexpr std::string_view prefix = DOCTEST_CONFIG_OPTIONS_PREFIX;
   const std::size_t dashes = std::min(argument.find_first_not_of('-'), argument.size());
   if (dashes == 0) return {};
@@ -39,9 +38,8 @@ Claim claim(std::string_view argument) noexcept {
   return {flag == nullptr ? Role::none : flag->role};
 }
 
-Request inspect(const char* const* arguments, std::size_t count) noexcept {
+inline Request inspect(const char* const* arguments, std::size_t count) noexcept {
   return flags.inspect(claim, arguments, count);
 }
 
-}  // namespace
 }  // namespace proctor::doctest

@@ -9,13 +9,12 @@
 #include "../../common/adapter/entry.hpp"
 
 namespace proctor::doctest {
-namespace {
 
 namespace dt = ::doctest;
 
 /// Where a context's filters have the chosen reporters, and a choice that matches none.
-constexpr std::size_t reporter_filter = 8;
-constexpr const char* no_reporter = "no reporter";
+inline constexpr std::size_t reporter_filter = 8;
+inline constexpr const char* no_reporter = "no reporter";
 
 class DeafListener : public dt::IReporter {
   void report_query(const dt::QueryData& /*query*/) override {}
@@ -127,5 +126,4 @@ class FailureListener : public DeafListener {
   std::vector<std::string> left_by_exception_;
 };
 
-}  // namespace
 }  // namespace proctor::doctest
