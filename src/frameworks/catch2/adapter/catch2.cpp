@@ -84,7 +84,7 @@ int run_tests(Host& host, Roster& roster) {
   const Terms terms{1, data.abortAfter > 0};
   // Once aborting, Catch2 would run only the first section of each later test.
   if (host.takes_assignments()) data.abortAfter = -1;
-  const ConfigPointer config = configure(*session, host);
+  const auto config = configure(*session, host);
   if (is_invalid(*config)) return session->run();
   Catch::seedRng(*config);
   if (data.filenamesAsTags) tag_with_file_names(*config);
