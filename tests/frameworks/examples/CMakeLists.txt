@@ -18,7 +18,8 @@ macro(add_example name adapter plain library)
 endmacro()
 
 file(GLOB sources "${doctest_examples}/*.cpp")
-list(FILTER sources EXCLUDE REGEX "/main.cpp|disabled")
+# The last of these needs a header that the package lacks.
+list(FILTER sources EXCLUDE REGEX "/main.cpp|disabled|double_stringification")
 add_example(doctest_all_features doctest plain_doctest doctest::doctest ${sources})
 
 # Catch2's define its main themselves, which does nothing once its header has been read.

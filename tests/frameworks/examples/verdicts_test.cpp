@@ -34,7 +34,7 @@ std::vector<std::string> own_names(const Trx& trx, std::string_view outcome) {
   std::vector<std::string> names;
   for (const auto& result : trx.results) {
     const std::string& name = result.method;
-    if (result.outcome != outcome) continue;
+    if (result.outcome != outcome || name.ends_with("(as a dependency)")) continue;
     const bool is_told_apart = name.ends_with(')') && name.find(".cpp") != std::string::npos;
     names.push_back(name.substr(0, is_told_apart ? name.rfind(" (") : name.size()));
   }

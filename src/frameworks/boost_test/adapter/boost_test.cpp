@@ -8,10 +8,18 @@
 [[gnu::weak]] bool init_unit_test();
 [[gnu::weak]] boost::unit_test::test_suite* init_unit_test_suite(int argc, char** argv);
 
+#ifdef BOOST_TEST_DYN_LINK
 // From <boost/test/unit_test.hpp>, which takes seconds to compile.
 namespace boost::unit_test {
 int unit_test_main(init_unit_test_func initialise, int argc, char** argv);
 }
+#else
+// The static library has this function in one object file with a `main`.
+#ifndef BOOST_TEST_NO_MAIN
+#define BOOST_TEST_NO_MAIN
+#endif
+#include <boost/test/impl/unit_test_main.ipp>
+#endif
 
 // The library's own walks /proc before each test, which costs many times more than a small test.
 // This takes its place in a shared library; for a static one, the build has the linker wrap it.
