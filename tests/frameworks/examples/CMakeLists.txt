@@ -29,7 +29,8 @@ if(TARGET catch2_v3)
   add_example(catch2_v3_examples catch2_v3 plain_catch2_v3 catch2_v3 ${sources})
   target_include_directories(catch2_v3_examples_objects PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/v3")
 endif()
-file(GLOB more "${catch2_examples}/210-*.cpp" "${catch2_examples}/3*.cpp")
+file(GLOB more "${catch2_examples}/210-*.cpp" "${catch2_examples}/3?0-*.cpp"
+  "${catch2_examples}/30[12]-*.cpp")
 add_example(catch2_examples catch2 plain_catch2 Catch2::Catch2 ${sources} ${more})
 target_compile_options(catch2_examples_objects PRIVATE
   -DCATCH_CONFIG_EXTERNAL_INTERFACES -include catch2/catch.hpp)
