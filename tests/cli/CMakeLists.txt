@@ -5,7 +5,6 @@ target_link_libraries(catch2_sample PRIVATE Catch2::Catch2WithMain)
 
 file(GLOB cli_test_sources CONFIGURE_DEPENDS *.cpp)
 proctor_add_test_executable(cli_tests ${cli_test_sources})
-proctor_compile_by_folder(cli_tests)
 target_compile_definitions(cli_tests PRIVATE
   PROCTOR_COMMAND="$<TARGET_FILE:proctor_command>"
   CATCH2_SAMPLE="$<TARGET_FILE:catch2_sample>"
