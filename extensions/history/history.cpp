@@ -18,8 +18,8 @@ bool has_sanitizer_report(const Result& result) {
 class KnownFlakyExcuse final : public Policy {
   void begin(Run& run) override {
     run.require(Need::results);
-    // A check at exit fails with the same code as a test does, so only its message gives it away.
     run.require(Need::output);
+    run.require(Need::own_exit_code);
   }
 
   void review(Run& run, const Amend& /*amend*/) override {

@@ -67,6 +67,9 @@ enum class Need : std::uint8_t {
   /// Break up commands to a CI service in the framework's own console too, as Proctor's always
   /// does. Ask no later than `RunStarted`, along with `output`.
   inert_console,
+  /// The framework returns 0 to `main` although tests failed, so that a failure of `main` or of a
+  /// check at exit cannot hide behind theirs. For a policy that excuses.
+  own_exit_code,
   past,  ///< Sources of history fill `Evidence::past` also for tests that passed.
   /// Hash the program's files if the linker gave them no id. Ask no later than `RunStarted`.
   build_id,

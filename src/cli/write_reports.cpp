@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <proctor/extension.hpp>
 #include <proctor/output.hpp>
+#include <proctor/usage_error.hpp>
 #include <set>
 
 #include "settings/catalog.hpp"
 #include "settings/spelling.hpp"
 #include "settings/state.hpp"
-#include "settings/usage_error.hpp"
 #include "startup/builder_state.hpp"
 
 namespace proctor::cli {

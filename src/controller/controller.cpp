@@ -135,6 +135,7 @@ Orders Controller::orders() const {
     orders.shard_count = shard->count;
   }
   orders.shows_framework_console = settings().dialect() == Dialect::framework && !orders.lists_only;
+  orders.withholds_failed_code = run_.needs(Need::own_exit_code);
   orders.withholds_failed_summary =
       orders.shows_framework_console && placement_ == Placement::hosts && run_.may_retry();
   if (run_.needs(Need::output) && placement_ != Placement::under_debugger) {
@@ -155,6 +156,7 @@ std::filesystem::path Controller::make_host_directory(bool is_required) {
 
 std::unique_ptr<HostMonitor> Controller::monitor(HostMonitor::Plan plan) {
   plan.number = ++host_count_;
+  if (plan.orders.withholds_failed_code) run_.troubles().is_judged_by_results = true;
   plan.ledger = ledger_.get();
   plan.in_process = placement_ != Placement::hosts;
   plan.fails_on_sanitizer_report = settings().boolean(options::fail_on_sanitizer_report);

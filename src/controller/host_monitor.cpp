@@ -183,7 +183,8 @@ bool HostMonitor::ended_well(const Exit& exit) const {
   if (exited->code == 0) return true;
   if (const auto announced = timeline_.announced_exit_code()) {
     return *announced == exited->code &&
-           (exited->code == *framework_code || timeline_.has_failures());
+           (exited->code == *framework_code ||
+            (timeline_.has_failures() && !run_->needs(Need::own_exit_code)));
   }
   // `exit` did not run to its end. Either `main` chose `_exit`, or a check such as GoogleMock's for
   // leaked mocks did, and said why.

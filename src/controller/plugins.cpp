@@ -1,7 +1,8 @@
 #include "controller/plugins.hpp"
 
+#include <proctor/usage_error.hpp>
+
 #include "settings/core_options.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor {
 

@@ -1,6 +1,7 @@
 // Turns an adapter's calls into journal records.
 
 #include <cstdio>
+#include <cstdlib>
 #include <proctor/framework.hpp>
 
 #include "host/recording.hpp"
@@ -142,6 +143,7 @@ void Host::refuse(std::string_view message) noexcept {
 }
 
 int Host::finish(int exit_code) noexcept {
+  if (state_->orders.withholds_failed_code && state_->failed_tests > 0) exit_code = EXIT_SUCCESS;
   std::fputs(state_->closing_text.c_str(), stdout);
   state_->closing_text.clear();
   record_boundary(*state_, [&](journal::Writer& writer, const journal::Mark& mark) {

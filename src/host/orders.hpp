@@ -22,6 +22,7 @@ struct Orders {
   bool lists_only = false;
   bool shows_framework_console = false;
   bool withholds_failed_summary = false;
+  bool withholds_failed_code = false;  ///< See `Need::own_exit_code`.
   bool is_relayed_to_terminal = false;
   Capture capture = Capture::none;
   std::int64_t crash_wait_ms = 0;  ///< How long a crashing host waits to be examined.
@@ -42,7 +43,7 @@ struct Orders {
   std::vector<std::string> variables{};  ///< `NAME=value`, for the host to set.
 
   static void fields(auto& self, auto& visit) {
-    visit(self.attachment_folder, self.withholds_failed_summary);
+    visit(self.attachment_folder, self.withholds_failed_summary, self.withholds_failed_code);
     visit(self.arguments, self.lists_only, self.shows_framework_console,
           self.is_relayed_to_terminal, self.capture, self.crash_wait_ms, self.maximum_failures,
           self.selects_by_uid, self.uids, self.tree_filter, self.executable_name, self.shard_index,

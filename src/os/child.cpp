@@ -24,8 +24,8 @@ class Child final : public HostProcess {
   explicit Child(pid_t pid) : pid_{pid} {}
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
-  ~Child()
-      override {  // NOLINT(bugprone-exception-escape): assigning these alternatives cannot throw
+  // NOLINTNEXTLINE(bugprone-exception-escape): assigning these alternatives cannot throw
+  ~Child() override {
     send(SIGKILL);
     while (!status_) wait(0);
   }

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <proctor/usage_error.hpp>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "settings/spelling.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor {
 namespace tree_filter {

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <proctor/usage_error.hpp>
 #include <utility>
 
 #include "os/file_status.hpp"
 #include "settings/core_options.hpp"
 #include "settings/response_file.hpp"
-#include "settings/usage_error.hpp"
 #include "settings/values.hpp"
 
 namespace proctor {

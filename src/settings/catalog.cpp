@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <proctor/usage_error.hpp>
 
 #include "settings/core_options.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor {
 namespace {

@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <proctor/usage_error.hpp>
+
 #include "os/file_status.hpp"
 #include "os/system.hpp"
 #include "settings/config_keys.hpp"
 #include "settings/core_options.hpp"
 #include "settings/text_file.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <proctor/usage_error.hpp>
 
 #include "settings/core_options.hpp"
-#include "settings/usage_error.hpp"
 #include "settings/values.hpp"
 
 namespace proctor {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <proctor/output.hpp>
+#include <proctor/usage_error.hpp>
 #include <set>
 
 #include "settings/spelling.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor {
 namespace {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <proctor/usage_error.hpp>
 
 #include "os/system.hpp"
 #include "settings/arguments.hpp"
@@ -14,7 +15,6 @@
 #include "settings/environment.hpp"
 #include "settings/merge.hpp"
 #include "settings/shard.hpp"
-#include "settings/usage_error.hpp"
 #include "settings/values.hpp"
 
 namespace proctor {

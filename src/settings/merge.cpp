@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <proctor/usage_error.hpp>
 #include <set>
 #include <utility>
 
 #include "settings/core_options.hpp"
 #include "settings/spelling.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor {
 namespace {

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <proctor/usage_error.hpp>
 
 #include "os/file_status.hpp"
 #include "settings/spelling.hpp"
 #include "settings/text_file.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor {
 namespace {

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <proctor/usage_error.hpp>
+
 #include "os/system.hpp"
 #include "settings/spelling.hpp"
-#include "settings/usage_error.hpp"
 #include "settings/values.hpp"
 
 namespace proctor {

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <proctor/settings.hpp>
+#include <proctor/usage_error.hpp>
 #include <system_error>
 
 #include "os/file_status.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor {
 

@@ -6,11 +6,11 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <proctor/usage_error.hpp>
 
 #include "selection/tree_filter.hpp"
 #include "settings/core_options.hpp"
 #include "settings/spelling.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <proctor/usage_error.hpp>
 #include <proctor/version.hpp>
 #include <thread>
 
@@ -13,7 +14,6 @@
 #include "os/system.hpp"
 #include "schedule/supervisor.hpp"
 #include "settings/core_options.hpp"
-#include "settings/usage_error.hpp"
 #include "startup/stale_reports.hpp"
 #include "terminal/reporters.hpp"
 

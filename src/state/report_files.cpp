@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <proctor/output.hpp>
-
-#include "settings/usage_error.hpp"
+#include <proctor/usage_error.hpp>
 
 namespace proctor {
 namespace {

@@ -26,7 +26,8 @@ struct Troubles {
   bool watched_process_ended = false;
   std::string refusal;          ///< A host found a mistake in the user's arguments.
   bool is_empty_shard = false;  ///< Tests were selected, but all belong to other shards.
-  /// No one host's exit code speaks for the run: there were several, or one timed out.
+  /// No one host's exit code speaks for the run: there were several, one timed out, or its failures
+  /// were withheld from `main`.
   bool is_judged_by_results = false;
   bool failed_at_exit = false;  ///< An assertion failed too late for the framework to count it.
   bool session_failed = false;

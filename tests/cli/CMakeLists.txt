@@ -9,7 +9,7 @@ target_compile_definitions(cli_tests PRIVATE
   PROCTOR_COMMAND="$<TARGET_FILE:proctor_command>"
   CATCH2_SAMPLE="$<TARGET_FILE:catch2_sample>"
   CTEST_PROGRAM="${CMAKE_CTEST_COMMAND}")
-add_dependencies(cli_tests proctor_command catch2_sample basic crowd dying extended)
+add_dependencies(cli_tests proctor_command catch2_sample basic crowd dying extended own_main)
 if(NOT PROCTOR_LINT)
   add_dependencies(cli_tests basic_plain crowd_ubsan)
 endif()

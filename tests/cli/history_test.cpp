@@ -157,6 +157,19 @@ TEST_F(History, ASanitizersFindingIsNotExcused) {
   }
 }
 
+TEST(AllowKnownFlaky, DoesNotExcuseAMainThatFailsForItsOwnReason) {
+  for (const bool is_platform : {true, false}) {
+    support::Program program{"own_main"};
+    const support::Arguments arguments{is_platform ? "--dialect=platform" : "--dialect=framework",
+                                       "--allow-known-flaky", "--quarantine-file",
+                                       program.scratch().write("q.txt", "Own.Untidy\n"),
+                                       "--gtest_filter=Own.Untidy"};
+    EXPECT_EQ(program.run(arguments).exit_code, 0);
+    const support::Finished run = program.env("MAIN_FAILS", "1").run(arguments);
+    EXPECT_EQ(run.exit_code, is_platform ? 7 : 1) << run;
+  }
+}
+
 TEST_F(History, ATestIsSlowOnlyAgainstItsOwnPast) {
   const auto timed = [](const char* name, const char* time) {
     return std::string{"<testcase classname='A' name='"} + name + "' time='" + time + "'/>";

@@ -2,6 +2,7 @@
 // A `main` with its own flag, environment and listener. STYLE is how it calls Proctor:
 // "run" (in place of RUN_ALL_TESTS), "alone" (also in place of InitGoogleTest) or "init".
 // With AGAIN, it runs the tests a second time.
+// With MAIN_FAILS, it fails for a reason of its own.
 #include <gtest/gtest.h>
 
 #include <array>
@@ -73,5 +74,5 @@ int main(int argc, char** argv) {
   }
 #endif
   std::puts("main releases");
-  return exit_code;
+  return variable("MAIN_FAILS").empty() ? exit_code : EXIT_FAILURE;
 }

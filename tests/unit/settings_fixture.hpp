@@ -8,6 +8,7 @@
 #include <fstream>
 #include <map>
 #include <optional>
+#include <proctor/usage_error.hpp>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,6 @@
 #include "os/system.hpp"
 #include "settings/core_options.hpp"
 #include "settings/load.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor {
 

@@ -3,10 +3,9 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <proctor/usage_error.hpp>
 #include <string>
 #include <vector>
-
-#include "settings/usage_error.hpp"
 
 namespace proctor {
 namespace {

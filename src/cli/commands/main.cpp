@@ -1,8 +1,8 @@
 #include <proctor/run.hpp>
+#include <proctor/usage_error.hpp>
 
 #include "cli/commands/commands.hpp"
 #include "cli/printing.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor::cli {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <proctor/usage_error.hpp>
 #include <set>
 
 #include "cli/merge/attachments.hpp"
 #include "cli/merge/same_run.hpp"
 #include "cli/readers/source.hpp"
 #include "settings/spelling.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor::cli {
 namespace {

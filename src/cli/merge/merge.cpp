@@ -4,6 +4,7 @@
 
 #include <map>
 #include <proctor/guid.hpp>
+#include <proctor/usage_error.hpp>
 
 #include "cli/history/import.hpp"
 #include "cli/merge/attachments.hpp"
@@ -12,7 +13,6 @@
 #include "cli/merge/gather.hpp"
 #include "cli/printing.hpp"
 #include "settings/spelling.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor::cli {
 namespace {

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <proctor/usage_error.hpp>
 
 #include "cli/printing.hpp"
 #include "cli/recover/places.hpp"
 #include "cli/recover/rebuild.hpp"
 #include "controller/ledger.hpp"
 #include "controller/scratch.hpp"
-#include "settings/usage_error.hpp"
 
 namespace proctor::cli {
 namespace {

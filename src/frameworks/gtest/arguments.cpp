@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <limits>
 #include <optional>
+#include <proctor/usage_error.hpp>
 #include <span>
 #include <string>
 
@@ -15,7 +16,6 @@
 #include "os/file_status.hpp"
 #include "settings/claims.hpp"
 #include "settings/spelling.hpp"
-#include "settings/usage_error.hpp"
 #include "settings/values.hpp"
 
 namespace proctor::gtest {

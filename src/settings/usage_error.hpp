@@ -1,3 +1,0 @@
-#pragma once
-
-#include <proctor/usage_error.hpp>
