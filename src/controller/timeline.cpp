@@ -45,7 +45,7 @@ void Timeline::on(const journal::TestListed& record) {
 }
 
 void Timeline::on(const journal::TestsPlanned& record) {
-  has_planned_ = true;
+  is_open_ended_ = std::exchange(has_planned_, true);
   run_->plan(record.count);
   run_->troubles().is_empty_shard = record.count == 0 && record.in_other_shards > 0;
 }

@@ -49,6 +49,8 @@ class Timeline {
   [[nodiscard]] TimePoint step_start() const { return step_.start; }
   [[nodiscard]] bool is_starting() const { return step_number_ == 1; }
   [[nodiscard]] bool has_planned() const { return has_planned_; }
+  /// The host adds to its plan as it goes, as when it repeats for ever.
+  [[nodiscard]] bool is_open_ended() const { return is_open_ended_; }
   /// The uid of the test or phase in which process `pid` began; empty if unknown.
   [[nodiscard]] std::string origin_of(int pid) const;
   [[nodiscard]] bool is_in_test() const { return in_test_; }
@@ -111,6 +113,7 @@ class Timeline {
   std::optional<journal::WorkWanted> request_;
   bool has_one_test_per_process_ = false;
   bool has_planned_ = false;
+  bool is_open_ended_ = false;
   std::uint64_t step_number_ = 0;
   /// For each step in which processes began on this machine: the last of their ids, and its uid.
   std::vector<std::pair<int, std::string>> births_;

@@ -113,10 +113,11 @@ void Supervisor::run_in_own_loop(Orders orders) {
   if (host == nullptr) return;
   while (!host->has_ended) fleet_.turn();
   const bool has_planned = host->monitor->timeline().has_planned();
+  const bool is_open_ended = host->monitor->timeline().is_open_ended();
   const bool has_finished = host->monitor->timeline().framework_exit_code().has_value();
   fleet_.release(*host);
 
-  const bool has_tests_left = !has_planned || controller_->run().facts().counts.not_run() > 0;
+  const bool has_tests_left = !has_planned || is_open_ended || controller_->run().facts().counts.not_run() > 0;
   if (has_finished || !has_tests_left || !same_orders || same_orders->lists_only || !may_go_on()) {
     return;
   }
@@ -170,7 +171,8 @@ void Supervisor::retry(const Retry& wanted, std::size_t first) {
   }
 
   // Nor may it lack a tear-down or a check for leaks.
-  if (unchecked_.empty() || !is_green()) return;
+  const bool may_be_excused = run().needs(Need::own_exit_code);
+  if (unchecked_.empty() || !(is_green() || may_be_excused)) return;
   run().add_note(Severity::information,
                  "Running " + std::to_string(unchecked_.size()) +
                      (unchecked_.size() == 1 ? " test" : " tests") +

@@ -187,6 +187,19 @@ TEST(Retry, MakesUpForTheChecksThatALostProcessMissed) {
   EXPECT_EQ(flaky.exit_code, 0) << flaky;
 }
 
+TEST(Retry, MakesUpForMissedChecksAlsoBesideAFailureThatWillBeExcused) {
+  const auto program = crowd("Q.Fails=fail A.Leaks=leak_mock A.Hangs=hang_once");
+  const auto run = program.run({retry_twice, "--test-timeout=1s", "--allow-known-flaky",
+                                "--quarantine-file", program.scratch().write("q.txt", "Q.*\n")});
+  EXPECT_EQ(run.exit_code, 7) << run;
+}
+
+TEST(Retry, DoesNotEndARunThatRepeatsForEver) {
+  const auto run = crowd("A.Hangs=hang").run(
+      {retry_twice, "--gtest_repeat=-1", "--test-timeout=200ms", "--maximum-failed-tests=2"});
+  EXPECT_EQ(run.exit_code, 13) << run;
+}
+
 TEST(Retry, RunsAgainOnlyTheTestsThatSharedALostProcess) {
   using Runs = std::vector<std::size_t>;
   for (const auto& [isolation, expected] : {std::pair{"--isolation=none", Runs{2, 2, 1}},
