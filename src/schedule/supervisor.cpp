@@ -117,7 +117,8 @@ void Supervisor::run_in_own_loop(Orders orders) {
   const bool has_finished = host->monitor->timeline().framework_exit_code().has_value();
   fleet_.release(*host);
 
-  const bool has_tests_left = !has_planned || is_open_ended || controller_->run().facts().counts.not_run() > 0;
+  const bool has_tests_left =
+      !has_planned || is_open_ended || controller_->run().facts().counts.not_run() > 0;
   if (has_finished || !has_tests_left || !same_orders || same_orders->lists_only || !may_go_on()) {
     return;
   }

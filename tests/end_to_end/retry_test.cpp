@@ -195,8 +195,9 @@ TEST(Retry, MakesUpForMissedChecksAlsoBesideAFailureThatWillBeExcused) {
 }
 
 TEST(Retry, DoesNotEndARunThatRepeatsForEver) {
-  const auto run = crowd("A.Hangs=hang").run(
-      {retry_twice, "--gtest_repeat=-1", "--test-timeout=200ms", "--maximum-failed-tests=2"});
+  const auto run = crowd("A.Hangs=hang")
+                       .run({retry_twice, "--gtest_repeat=-1", "--test-timeout=200ms",
+                             "--maximum-failed-tests=2"});
   EXPECT_EQ(run.exit_code, 13) << run;
 }
 
