@@ -8,6 +8,12 @@ namespace {
 
 constinit Registration* first_registration = nullptr;
 
+/// Each shared library of tests that links Proctor brings a copy of every extension.
+bool is_copy(const Extension& one, const Extension& other) {
+  return one.name == other.name && one.version == other.version &&
+         one.description == other.description && one.option_count == other.option_count;
+}
+
 }  // namespace
 
 inline namespace PROCTOR_ABI {
@@ -18,6 +24,7 @@ void register_extension(Registration& registration) noexcept {
   while (*link != nullptr && (*link)->extension->name < registration.extension->name) {
     link = &(*link)->next;
   }
+  if (*link != nullptr && is_copy(*(*link)->extension, *registration.extension)) return;
   registration.next = *link;
   *link = &registration;
 }

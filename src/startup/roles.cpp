@@ -155,7 +155,8 @@ HostState follow_settings(const Start& start, const Invocation& invocation, Cons
 HostState choose_role(const Start& start, Console& console) {
   const auto arguments = start.argv.subspan(1);
   const auto given = start.parsed.empty() ? arguments : start.parsed;
-  if (start.framework.inspect(given.data(), given.size()).kind == Request::Kind::internal) {
+  if (start.framework.inspect != nullptr &&
+      start.framework.inspect(given.data(), given.size()).kind == Request::Kind::internal) {
     return unsupervised_host({arguments.begin(), arguments.end()});
   }
   if (const auto directory = take_host_directory(arguments); !directory.empty()) {
