@@ -1,5 +1,14 @@
 # The command is a program of its own, so it can use the system's pugixml under its own name.
-find_package(pugixml REQUIRED)
+if(NOT PROCTOR_DOWNLOAD STREQUAL "all" AND NOT TARGET pugixml::pugixml)
+  find_package(pugixml QUIET)
+endif()
+set(pugixml pugixml::pugixml)
+if(NOT TARGET ${pugixml})
+  proctor_download(source pugixml pugixml libpugixml-dev)
+  set(pugixml proctor_pugixml)
+  add_library(${pugixml} STATIC "${source}/src/pugixml.cpp")
+  target_include_directories(${pugixml} SYSTEM PUBLIC "${source}/src")
+endif()
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(proctor_command ${cli_sources})
@@ -12,5 +21,7 @@ target_compile_options(proctor_command PRIVATE -fexceptions -frtti)
 target_include_directories(proctor_command PRIVATE .. "${PROJECT_SOURCE_DIR}/extensions")
 target_link_libraries(proctor_command PRIVATE
   proctor::azdo proctor::ctrf proctor::github proctor::history proctor::html proctor::junit
-  proctor::trx proctor::core proctor_libraries pugixml::pugixml)
-install(TARGETS proctor_command EXPORT ProctorTargets)
+  proctor::trx proctor::core proctor_libraries ${pugixml})
+if(PROCTOR_INSTALL)
+  install(TARGETS proctor_command EXPORT ProctorTargets)
+endif()

@@ -13,9 +13,12 @@ install(FILES
   "${PROJECT_BINARY_DIR}/ProctorConfig.cmake"
   "${PROJECT_BINARY_DIR}/ProctorConfigVersion.cmake"
   src/cmake/ProctorAdapters.cmake
+  src/cmake/ProctorAddTests.cmake
   DESTINATION "${package_directory}")
 install(DIRECTORY include/proctor TYPE INCLUDE)
 foreach(folder boost_test catch2 common doctest gtest)
   install(DIRECTORY src/frameworks/${folder}/adapter DESTINATION "${adapter_directory}/${folder}")
 endforeach()
 install(FILES LICENSE testconfig.schema.json DESTINATION "${CMAKE_INSTALL_DATADIR}/proctor")
+
+include("${CMAKE_CURRENT_LIST_DIR}/PkgConfig.cmake")

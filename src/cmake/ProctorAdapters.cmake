@@ -102,8 +102,7 @@ function(proctor_link_framework name framework)
 endfunction()
 
 function(proctor_link_platform name)
-  proctor_chosen_extensions(extensions)
-  target_link_libraries(proctor_${name} PUBLIC ${ARGN} ${extensions} proctor::core)
+  target_link_libraries(proctor_${name} PUBLIC ${ARGN} proctor::platform)
   target_compile_definitions(proctor_${name} PRIVATE
     PROCTOR_PREFIX_ONLY=$<BOOL:${PROCTOR_PREFIX_ONLY}>)
 endfunction()
@@ -116,6 +115,12 @@ function(proctor_add_roster_adapter name folder)
   target_compile_definitions(proctor_${name}_main PRIVATE PROCTOR_ADAPTER=${folder})
   target_link_libraries(proctor_${name}_main PUBLIC proctor_${name})
 endfunction()
+
+# What an adapter needs: the core and the chosen extensions.
+add_library(proctor_platform INTERFACE)
+add_library(proctor::platform ALIAS proctor_platform)
+proctor_chosen_extensions(proctor_extension_targets)
+target_link_libraries(proctor_platform INTERFACE ${proctor_extension_targets} proctor::core)
 
 proctor_add_adapter(gtest
   gtest/adapter/assignments.cpp gtest/adapter/exit_check.cpp gtest/adapter/listener.cpp

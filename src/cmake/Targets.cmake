@@ -1,6 +1,11 @@
 option(PROCTOR_WARNINGS_AS_ERRORS "Stop Proctor's own build at a warning" OFF)
 
 function(proctor_set_own_options target)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    # The enclosing project's folders could hide our headers, and its -Werror meet our warnings.
+    set_target_properties(${target} PROPERTIES INCLUDE_DIRECTORIES "")
+    target_compile_options(${target} PRIVATE -w)
+  endif()
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE
@@ -32,7 +37,12 @@ function(proctor_add_library name)
   target_compile_options(proctor_${name} PRIVATE
     -fexceptions -frtti -ffunction-sections -fno-semantic-interposition)
   target_link_libraries(proctor_${name} PRIVATE $<BUILD_INTERFACE:proctor_libraries>)
-  install(TARGETS proctor_${name} EXPORT ProctorTargets)
+  if(PROCTOR_INSTALL)
+    install(TARGETS proctor_${name} EXPORT ProctorTargets)
+    set_property(GLOBAL APPEND PROPERTY proctor_installed_libraries ${name})
+  elseif(NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(proctor_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endfunction()
 
 # A bundled extension. It sees only the public headers, and registers itself when linked.
