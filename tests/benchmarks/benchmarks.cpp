@@ -55,11 +55,16 @@ void compare_ratio(std::string_view what, const Launch& peer, const Launch& own,
   print_ratio(what, times[0], times[1], "ms", target);
 }
 
+void print_excess(std::string_view what, std::array<double, 2> values, std::string_view unit,
+                  double target) {
+  const double excess = values[1] - values[0];
+  print_row(what, values, unit, fmt::format("{:+.2f} {}", excess, unit),
+            fmt::format("{:+} {}", target, unit), excess <= target);
+}
+
 void compare_excess(std::string_view what, const Launch& peer, const Launch& own, double target) {
   const auto times = median_times({peer, own}, short_rounds);
-  const double excess = times[1] - times[0];
-  print_row(what, {times[0], times[1]}, "ms", fmt::format("{:+.2f} ms", excess),
-            fmt::format("{:+} ms", target), excess <= target);
+  print_excess(what, {times[0], times[1]}, "ms", target);
 }
 
 void trx() {
@@ -231,6 +236,27 @@ void frameworks() {
   }
 }
 
+double stripped_megabytes(const std::string& program) {
+  static_cast<void>(run_once({{"strip", "-o", "stripped", program}}));
+  return static_cast<double>(std::filesystem::file_size("stripped")) / 1e6;
+}
+
+/// The build's own command to link `program`, without the time that Ninja takes to start.
+Launch relink(const std::string& program) {
+  const std::string build = support::build_directory();
+  static_cast<void>(run_once({{"ninja", "-C", build, "-t", "commands", "-s", program}}));
+  return {{"env", "-C", build, "sh", "-c", support::read_file("stdout")}};
+}
+
+void linking() {
+  const std::array sizes{stripped_megabytes("many_tests_plain"), stripped_megabytes("many_tests")};
+  print_excess("Stripped executable", sizes, "MB", 3);
+  const auto times = median_times(
+      {relink("tests/benchmarks/many_tests_plain"), relink("tests/benchmarks/many_tests")},
+      long_rounds);
+  print_excess("Relink", {times[0], times[1]}, "ms", 300);
+}
+
 struct Group {
   std::string_view name;
   void (*run)();
@@ -245,6 +271,7 @@ constexpr Group groups[] = {{"trx", trx},
                             {"parallel", parallel},
                             {"history", history},
                             {"frameworks", frameworks},
+                            {"linking", linking},
                             {"merge", merge},
                             {"merge-scale", merge_scale}};
 

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "consumers/consumer.hpp"
-#include "support/trx.hpp"
 
 namespace consumers {
 namespace {
@@ -13,21 +12,7 @@ namespace {
 using support::Finished;
 using support::Trx;
 using testing::HasSubstr;
-
-/// Uses both bundled extensions, the adapter, and an exception inside Proctor.
-Trx expect_whole_product(const Consumer& consumer) {
-  const support::Command mytests = consumer.program("mytests");
-  const Finished run = mytests.run({"--report-trx", "--crashdump", "--diagnostic",
-                                    "--results-directory", mytests.scratch() / "TestResults"});
-  EXPECT_EQ(run.exit_code, 7) << run;
-  Trx trx{run};
-  EXPECT_EQ(trx.at("Shop.Opens").properties.at("Door"), "front");
-  EXPECT_THAT(trx.at("Shop.Fails").message, HasSubstr("sold out"));
-  EXPECT_THAT(trx.at("Last/Till.Crashes/0").stack, HasSubstr("Till_Crashes_Test::TestBody"));
-  EXPECT_EQ(mytests.run({"--timeout", "soon"}).exit_code, 5);
-  EXPECT_EQ(mytests.run({"--filter-uid", "Shop.Opens"}).exit_code, 0);
-  return trx;
-}
+using testing::Not;
 
 void expect_ctest_to_keep_every_report(const Consumer& consumer) {
   const support::Command ctest{CTEST_PROGRAM};
@@ -49,42 +34,98 @@ void expect_ctest_to_keep_every_report(const Consumer& consumer) {
   EXPECT_EQ(reported.size(), 24U);
 }
 
-TEST(Package, WorksInACxx17ProjectThatCTestRunsInParallel) {
-  const Consumer consumer{"usual"};
-  expect_whole_product(consumer);
+TEST(Package, WorksUnderCTestWithDebugContainersAndAGoogleTestThatIsDeclaredLater) {
+  const Consumer consumer{
+      "own_googletest",
+      {"-DCMAKE_CXX_FLAGS=-D_GLIBCXX_DEBUG", "-DGOOGLETEST_SOURCE=" GOOGLETEST_SOURCE}};
+  expect_whole_product(consumer.program("mytests"));
   expect_ctest_to_keep_every_report(consumer);
 }
 
-TEST(Package, WorksWithoutExceptionsAndRttiUnderLinkTimeOptimisation) {
-  expect_whole_product(Consumer{
+TEST(Package, WorksFromAnArchiveWithoutExceptionsAndRttiUnderLinkTimeOptimisation) {
+  const Consumer consumer{
       "usual",
       {"-DCMAKE_CXX_FLAGS=-O1 -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections",
-       "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--gc-sections", "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"}});
+       "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--gc-sections", "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"},
+      unpack_archive};
+  expect_whole_product(consumer.program("mytests"));
 }
 
-TEST(Package, WorksWithDebugContainersAndAGoogleTestThatIsDeclaredLater) {
-  expect_whole_product(
-      Consumer{"own_googletest",
-               {"-DCMAKE_CXX_FLAGS=-D_GLIBCXX_DEBUG", "-DGOOGLETEST_SOURCE=" GOOGLETEST_SOURCE}});
+TEST(Package, WorksFromADebWithClangAndCxx23AndTestsInASharedLibrary) {
+  const Consumer consumer{
+      "shared_tests", {"-DCMAKE_CXX_COMPILER=clang++", "-DCMAKE_CXX_STANDARD=23"}, unpack_deb};
+  expect_whole_product(consumer.program("mytests"));
+  must_succeed(support::Command{consumer.prefix() / "bin/proctor"}, {"--help"});
 }
 
-TEST(Package, LeavesTheProjectItsOwnLibraries) {
-  const Consumer consumer{"own_libraries"};
-  const Trx trx = expect_whole_product(consumer);
+TEST(Package, WorksThroughPkgConfigInMesonWithCxx20) {
+  const support::Scratch scratch;
+  install_proctor(scratch / "prefix");
+  support::Command meson{"meson"};
+  meson.env("PKG_CONFIG_PATH", scratch / "prefix" / LIBRARY_DIRECTORY / "pkgconfig");
+  must_succeed(meson, {"setup", scratch / "build", project_directory()});
+  must_succeed(meson, {"compile", "-C", scratch / "build"});
+  expect_whole_product(support::Command{scratch / "build/mytests"});
+}
+
+/// These reach the private members of GoogleTest that the adapter uses.
+void expect_scheduling(const support::Command& mytests, const Trx& serial) {
+  for (const char* option : {"--parallel=2", "--isolation=test", "--isolation=suite"}) {
+    SCOPED_TRACE(option);
+    const support::Scratch results;
+    const Finished run =
+        mytests.run({option, "--report-trx", "--results-directory", results.path()});
+    EXPECT_EQ(run.exit_code, 7) << run;
+    EXPECT_THAT(run.out + run.err, Not(HasSubstr("Sanitizer")));
+    const Trx trx{support::only_file_in(results.path(), ".trx")};
+    for (const char* outcome : {"Passed", "Failed", "NotExecuted"}) {
+      EXPECT_THAT(trx.names_with(outcome),
+                  testing::UnorderedElementsAreArray(serial.names_with(outcome)));
+    }
+  }
+}
+
+TEST(Package, LeavesTheProjectItsNewerGoogleTestAndLibrariesUnderTheAddressSanitizer) {
+  if (!std::filesystem::exists(NEWER_LIBRARIES "/include")) {
+    GTEST_SKIP() << ".ci/setup installs " NEWER_LIBRARIES " where there is micromamba";
+  }
+  const Consumer consumer{"own_libraries",
+                          {"-DNEWER_LIBRARIES=" NEWER_LIBRARIES, "-DCMAKE_CXX_STANDARD=23"}};
+  const support::Command mytests = consumer.program("mytests");
+  const Trx trx = expect_whole_product(mytests);
   EXPECT_EQ(trx.at("Libraries.AreTheProjectsOwn").outcome, "Passed");
   EXPECT_THAT(trx.at("Libraries.AreTheProjectsOwn").out, HasSubstr("logged by the test"));
+  expect_scheduling(mytests, trx);
 
-  // Here the versions are the same, so only the symbols can show that another would not clash.
-  const std::string symbols =
-      must_succeed(
-          support::Command{"nm"},
-          {"--extern-only", "--defined-only", support::build_directory() / "src/libproctor_core.a",
-           support::build_directory() / "src/libproctor_gtest_support.a"})
-          .out;
-  EXPECT_NE(symbols.find("11proctor_fmt"), std::string::npos);
-  for (const char* mangled : {"N3fmt", "N6spdlog", "N8nlohmann", "N3CLI", "N4utf8", " XXH"}) {
+  // In one process, with every library of Proctor's in use beside the project's.
+  mytests.scratch().write("testconfig.json", R"({"commandLineOptions": {"report-ctrf": true}})");
+  const Finished clean = mytests.run({"--in-process", "--diagnostic", "--report-trx",
+                                      "--history=history.db", "--gtest_filter=Libraries.*"});
+  EXPECT_EQ(clean.exit_code, 0) << clean;
+  EXPECT_EQ(clean.err, "");
+}
+
+TEST(Package, DefinesNoSymbolOfItsLibrariesUnderTheOriginalName) {
+  const support::Scratch scratch;
+  install_proctor(scratch / "prefix");
+  support::Arguments arguments{"--extern-only", "--defined-only"};
+  for (const auto& archive : support::files_in(scratch / "prefix" / LIBRARY_DIRECTORY, ".a")) {
+    arguments.push_back(archive);
+  }
+  const std::string symbols = must_succeed(support::Command{"nm"}, arguments).out;
+  for (const char* ours : {"11proctor_fmt", "14proctor_spdlog", "proctor_extension_history"}) {
+    EXPECT_NE(symbols.find(ours), std::string::npos) << ours;
+  }
+  for (const char* mangled : {"3fmt", "6spdlog", "8nlohmann", "4pugi", "3CLI", "4utf8", " XXH",
+                              " sqlite3", " curl_", " dwfl_", " dwarf_"}) {
     EXPECT_EQ(symbols.find(mangled), std::string::npos) << mangled;
   }
+}
+
+TEST(Package, CompilesTheAdapterOnceForFiftyExecutables) {
+  const std::string commands = commands_of(Consumer{"fifty"}.build(), "fifty");
+  EXPECT_EQ(count_of("/libproctor_core.a ", commands), 50U);
+  EXPECT_EQ(count_of(" -c ", commands), 50U + 2U) << "The adapter and its main.";
 }
 
 TEST(Package, CanLeaveOutExtensionsAndUnprefixedOptions) {

@@ -3,7 +3,9 @@
 #include <cstdlib>
 #include <proctor/gtest.hpp>
 
+#ifndef NEWER_STANDARD
 static_assert(__cplusplus == 201703L, "linking Proctor must not raise the standard");
+#endif
 
 TEST(Shop, Opens) { RecordProperty("Door", "front"); }
 TEST(Shop, Skips) { GTEST_SKIP(); }

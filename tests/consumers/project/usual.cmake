@@ -1,5 +1,4 @@
-# The adapter is compiled with the project's warnings.
-string(APPEND CMAKE_CXX_FLAGS " -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror")
+string(APPEND CMAKE_CXX_FLAGS " ${warnings}")
 
 add_executable(mytests mytests.cpp)
 target_link_libraries(mytests PRIVATE proctor::gtest_main)

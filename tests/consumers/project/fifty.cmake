@@ -1,0 +1,5 @@
+add_custom_target(fifty)
+foreach(number RANGE 1 50)
+  add_subdirectory(one_of_fifty ${number} EXCLUDE_FROM_ALL)
+  add_dependencies(fifty tests_${number})
+endforeach()
