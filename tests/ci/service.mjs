@@ -53,7 +53,8 @@ export class Service {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     service.origin = `${tls ? 'https' : 'http'}://127.0.0.1:${server.address().port}`;
     context.after(() => {
-      server.close().closeAllConnections();
+      server.close();
+      server.closeAllConnections();
       assert.deepEqual(service.violations, []);
     });
     return service;
