@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/system.hpp"
+#include "schedule/nesting.hpp"
 #include "settings/core_options.hpp"
 #include "settings/values.hpp"
 
@@ -109,7 +110,9 @@ void Pass::collect(Worker& worker) {
 }
 
 void Pass::end_batch(Worker& worker) {
+  std::optional<std::uint32_t> held_up;
   if (worker.batch) {
+    if (worker.started == 0) held_up = worker.batch->tests.front();
     const auto took = Clock::now() - worker.assigned;
     // Large enough that asking costs little; small enough that the order of the queue holds.
     constexpr std::size_t largest_batch = 4096;
@@ -118,23 +121,29 @@ void Pass::end_batch(Worker& worker) {
     queue_.put_back(*worker.batch, worker.started);
     queue_.release(*worker.batch);
   }
-  if (worker.died_in) count_strike(worker);
+  // An isolated copy can give up before its test without dying, and so would the next.
+  if (worker.died_in || held_up) count_strike(worker, held_up);
   worker.batch.reset();
   worker.died_in.reset();
   worker.started = 0;
 }
 
-void Pass::count_strike(Worker& worker) {
+void Pass::count_strike(Worker& worker, std::optional<std::uint32_t> held_up) {
   const std::string_view suite = worker.died_in.value_or("");
   if (suite.empty()) {
     if (worker.started == 0 && !worker.is_dismissed) ++strikes_;
     return;
   }
-  const bool has_passed_set_up = worker.batch && worker.started > 0 &&
-                                 queue_.tests()[worker.batch->tests.back()].suite == suite;
-  if (!has_passed_set_up && ++suite_strikes_[suite] >= most_suite_strikes) {
-    skip(queue_.withdraw(suite), "The suite's set-up kept ending its process.");
-  }
+  const auto is_in_suite = [&](std::uint32_t test) {
+    return is_within(queue_.tests()[test].suite, suite);
+  };
+  const bool has_passed_set_up =
+      worker.batch && worker.started > 0 && is_in_suite(worker.batch->tests.back());
+  if (has_passed_set_up || ++suite_strikes_[suite] < most_suite_strikes) return;
+  skip(queue_.withdraw(is_in_suite), "The suite's set-up kept ending its process.");
+  // A test of another suite gets there through a test that it depends on.
+  skip(queue_.withdraw([&](std::uint32_t test) { return test == held_up; }),
+       "The set-up of a suite that it needs kept ending its process.");
 }
 
 void Pass::stop_if_told() {

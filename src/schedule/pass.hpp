@@ -75,7 +75,8 @@ class Pass {
   void start_workers();
   void collect(Worker& worker);
   void end_batch(Worker& worker);
-  void count_strike(Worker& worker);
+  /// `held_up` is the first test of a batch of which none started.
+  void count_strike(Worker& worker, std::optional<std::uint32_t> held_up);
   void employ(Worker& worker);
   void assign(Worker& worker, Batch batch);
   void dismiss(Worker& worker);

@@ -110,10 +110,9 @@ void Pass::on_finished(Worker& worker, Result result) {
 }
 
 void Pass::skip_the_rest() {
-  skip(queue_.withdraw(std::nullopt), after_failure_reason);
-  while (most_runs_ != for_ever && queue_next_round()) {
-    skip(queue_.withdraw(std::nullopt), after_failure_reason);
-  }
+  do {
+    skip(queue_.withdraw([](std::uint32_t /*test*/) { return true; }), after_failure_reason);
+  } while (most_runs_ != for_ever && queue_next_round());
 }
 
 void Pass::skip(const std::vector<std::uint32_t>& tests, std::string_view reason) {

@@ -2,10 +2,18 @@
 
 #include <algorithm>
 
+#include "schedule/nesting.hpp"
 #include "settings/core_options.hpp"
 #include "settings/values.hpp"
 
 namespace proctor {
+namespace {
+
+bool goes_through(std::string_view suite, const Test& phase) {
+  return phase.serves(suite) || is_within(suite, phase.suite);
+}
+
+}  // namespace
 
 RetryRound::RetryRound(RunState& run, std::size_t first, const std::vector<std::size_t>& wanted)
     : run_{&run}, first_{first} {
@@ -29,7 +37,7 @@ std::vector<std::size_t> RetryRound::tests_of_phases() const {
   return places_where([&](const Result& result) {
     return !result.test.is_phase && !is_failure(result.outcome) &&
            std::ranges::any_of(failed_phases_, [&](std::size_t phase) {
-             return at(phase).test.serves(result.test.suite);
+             return goes_through(result.test.suite, at(phase).test);
            });
   });
 }
@@ -55,7 +63,7 @@ std::set<std::size_t> RetryRound::tests_of_lost_processes(const Settings& settin
     return std::ranges::any_of(ends->second, [&](const Result* end) {
       if (result.start > end->start) return false;
       // It runs with that phase.
-      if (end->test.is_phase && end->test.serves(test.suite)) return false;
+      if (end->test.is_phase && goes_through(test.suite, end->test)) return false;
       return isolation == Isolation::none ||
              (isolation == Isolation::suite && end->test.suite == test.suite);
     });
@@ -122,7 +130,7 @@ void RetryRound::take_phase(Result result) {
 }
 
 bool RetryRound::has_proved(const Test& phase) const {
-  const auto is_served = [&](std::string_view suite) { return phase.serves(suite); };
+  const auto is_served = [&](std::string_view suite) { return goes_through(suite, phase); };
   const auto is_missing = [&](const auto& entry) {
     return !entry.second.empty() && is_served(at(entry.second.front()).test.suite);
   };

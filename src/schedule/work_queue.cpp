@@ -39,9 +39,8 @@ void WorkQueue::put_back(Batch& batch, std::size_t from) {
   batch.tests.resize(from);
 }
 
-std::vector<std::uint32_t> WorkQueue::withdraw(std::optional<std::string_view> suite) {
+std::vector<std::uint32_t> WorkQueue::withdraw(const std::function<bool(std::uint32_t)>& is_meant) {
   std::vector<std::uint32_t> withdrawn;
-  const auto is_meant = [&](std::uint32_t test) { return !suite || tests_[test].suite == *suite; };
   for (Lane& lane : lanes_) {
     std::ranges::copy_if(lane.waiting, std::back_inserter(withdrawn), is_meant);
     size_ -= std::erase_if(lane.waiting, is_meant);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <proctor/framework.hpp>
 #include <proctor/settings.hpp>
@@ -53,8 +54,9 @@ class WorkQueue {
   void push(std::uint32_t test);
   /// Takes the tests from `from` on out of `batch`, and makes them the next of their kind.
   void put_back(Batch& batch, std::size_t from);
-  /// Removes and returns those of `suite`, or all without one.
-  [[nodiscard]] std::vector<std::uint32_t> withdraw(std::optional<std::string_view> suite);
+  /// Removes and returns the waiting tests that are meant.
+  [[nodiscard]] std::vector<std::uint32_t> withdraw(
+      const std::function<bool(std::uint32_t)>& is_meant);
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool wants_fresh_host() const;
   [[nodiscard]] bool is_held_exclusively() const;

@@ -215,6 +215,34 @@ TEST_P(BoostTest, SetsItsGlobalFixtureUpOnceInAHost) {
   }
 }
 
+TEST_P(BoostTest, RetriesASuitesFixtureWithTheTestsOfTheSuitesInIt) {
+  const Arguments retry{"--report-trx", "--retry-failed-tests=1", "-t", "outer/harmless,inner"};
+  const Finished spoilt = program().env("SCENE", "outer_spoilt").run(retry);
+  EXPECT_EQ(spoilt.exit_code, 2) << spoilt;
+  const Finished flaky = program().env("SCENE", "outer_flaky").run(retry);
+  EXPECT_EQ(flaky.exit_code, 0) << flaky;
+  EXPECT_EQ(Trx{flaky}.at("outer.inner.prepares").outcome, "Passed");
+}
+
+TEST_P(BoostTest, GivesUpOnTheTestsBehindASetUpThatKeepsCrashing) {
+  for (const char* option : {"--parallel=2", "--isolation=test", "--on-crash=continue"}) {
+    const Finished run = program().env("SCENE", "outer_crashes").run({"--report-trx", option});
+    EXPECT_EQ(run.exit_code, 7) << run;
+    const Trx trx{run};
+    EXPECT_THAT(trx.at("outer.inner.prepares").message, HasSubstr("The suite's set-up kept"));
+    EXPECT_THAT(trx.at("needs_preparation").message, HasSubstr("a suite that it needs"));
+    EXPECT_EQ(trx.at("data._0").outcome, "Passed");
+  }
+}
+
+TEST_P(BoostTest, EndsTheRunWhenItsGlobalConfigurationFails) {
+  for (const Arguments& schedule : schedules) {
+    const Finished run = play("configuration", schedule);
+    EXPECT_EQ(run.exit_code, 2) << run;
+    EXPECT_THAT(Trx{run}.at("boost_test_cases.Global set-up").message, HasSubstr("no licence"));
+  }
+}
+
 TEST_P(BoostTest, CannotBeToldToCatchACrash) {
   EXPECT_EQ(play("abort", {"--catch_system_errors=yes"}).exit_code, 7);
 }

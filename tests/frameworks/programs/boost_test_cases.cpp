@@ -8,6 +8,13 @@
 
 namespace ut = boost::unit_test;
 
+struct Configuration {
+  Configuration() {
+    if (is_scene("configuration")) throw std::runtime_error{"no licence"};
+  }
+};
+BOOST_TEST_GLOBAL_CONFIGURATION(Configuration);
+
 struct Global {
   Global() {
     std::puts("global set-up");
@@ -47,7 +54,16 @@ BOOST_AUTO_TEST_CASE(reads_arguments) {
   BOOST_WARN_MESSAGE(false, "a remark");
 }
 
-BOOST_AUTO_TEST_SUITE(outer)
+static void set_outer_up() {
+  if (is_scene("outer_crashes")) std::abort();
+  if (!is_scene("outer_flaky") || exists("tried")) return;
+  touch("tried");
+  throw std::runtime_error{"not yet"};
+}
+static void tear_outer_down() { BOOST_CHECK(!is_scene("outer_spoilt") || !is_prepared); }
+
+BOOST_AUTO_TEST_SUITE(outer, *ut::fixture(&set_outer_up, &tear_outer_down))
+BOOST_AUTO_TEST_CASE(harmless) { BOOST_CHECK(true); }
 BOOST_AUTO_TEST_CASE(with_context) {
   BOOST_TEST_CONTEXT("the context") BOOST_CHECK_EQUAL(1 + 1, 3);
 }
