@@ -15,4 +15,6 @@ foreach(name azdo github)
   proctor_add_extension(${name} ${sources})
   target_include_directories(proctor_${name} PRIVATE .)
   target_link_libraries(proctor_${name} PRIVATE proctor::reporter)
+  # Every test executable carries these, and they spend their time waiting for a service.
+  target_compile_options(proctor_${name} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()

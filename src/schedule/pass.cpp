@@ -62,7 +62,7 @@ void Pass::start_worker() {
 
 // A program that is slow to start would otherwise spend that time twice, one after the other.
 void Pass::start_workers_ahead() {
-  if (Clock::now() - started_ < 5ms || strikes_ > 0 || plan_.rounds == 0) return;
+  if (Clock::now() - started_ < 250ms || strikes_ > 0 || plan_.rounds == 0) return;
   auto wanted =
       static_cast<std::size_t>(std::min<std::int64_t>(plan_.hosts, os::usable_processors()));
   if (plan_.orders.selects_by_uid) wanted = std::min(wanted, plan_.orders.uids.size());

@@ -67,6 +67,24 @@ bool is_in_range(const Option& option, std::int64_t number) {
   return number >= option.minimum && number <= option.maximum;
 }
 
+bool is_number_in_range(const Option& option, const std::string& value) {
+  const auto number = parse_number(value);
+  return number && *number > static_cast<double>(option.minimum) &&
+         *number <= static_cast<double>(option.maximum);
+}
+
+/// False if `value` is no duration.
+bool standardise_duration(const Setting& setting, std::string& value) {
+  const Option& option = *setting.option;
+  if (option.unit_is_optional && !parse_duration(value) && parse_duration(value + "s"))
+    value += "s";
+  const auto time = parse_duration(value);
+  if (time && !is_in_range(option, time->count())) {
+    refuse(setting, value, fmt::format("is not from {}ms to {}ms", option.minimum, option.maximum));
+  }
+  return time.has_value();
+}
+
 void standardise(const Setting& setting, std::string& value, const std::filesystem::path& base) {
   const Option& option = *setting.option;
   if (value.empty()) throw UsageError{fmt::format("{}: the value is empty", setting.origin)};
@@ -94,24 +112,13 @@ void standardise(const Setting& setting, std::string& value, const std::filesyst
       }
       break;
     case Takes::number:
-      if (const auto number = parse_number(value); number &&
-                                                   *number > static_cast<double>(option.minimum) &&
-                                                   *number <= static_cast<double>(option.maximum)) {
-        return;
-      }
+      if (is_number_in_range(option, value)) return;
       break;
     case Takes::integer_or_duration:
       if (const auto number = parse_integer(value); number && is_in_range(option, *number)) return;
       [[fallthrough]];
     case Takes::duration:
-      if (option.unit_is_optional && !parse_duration(value) && parse_duration(value + "s")) {
-        value += "s";
-      }
-      if (const auto time = parse_duration(value)) {
-        if (is_in_range(option, time->count())) return;
-        refuse(setting, value,
-               fmt::format("is not from {}ms to {}ms", option.minimum, option.maximum));
-      }
+      if (standardise_duration(setting, value)) return;
       break;
     case Takes::path:
       value = absolute_from(base, value).string();

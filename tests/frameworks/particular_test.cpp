@@ -243,6 +243,15 @@ TEST_P(BoostTest, EndsTheRunWhenItsGlobalConfigurationFails) {
   }
 }
 
+TEST_P(BoostTest, StartsWithoutReadingWhatItHasNotInitialised) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "Valgrind cannot run a program that has a sanitizer";
+#endif
+  const Finished run = support::Command{"valgrind"}.run(
+      {"--quiet", "--error-exitcode=42", program().path(), "--run_test=Common/First"});
+  EXPECT_EQ(run.exit_code, 0) << run;
+}
+
 TEST_P(BoostTest, CannotBeToldToCatchACrash) {
   EXPECT_EQ(play("abort", {"--catch_system_errors=yes"}).exit_code, 7);
 }

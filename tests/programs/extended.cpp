@@ -50,8 +50,9 @@ struct Wrap : Launcher {
 
 struct OneByOne : Driver {
   void drive(Session& session) override {
-    const auto tests = session.list();
-    for (auto test = tests.rbegin(); test != tests.rend(); ++test) session.execute({test->uid});
+    for (auto tests = session.list(); !tests.empty(); tests.pop_back()) {
+      session.execute({tests.back().uid});
+    }
   }
 };
 

@@ -113,7 +113,8 @@ void init(const Builder& builder, int& argc, char**& argv) {
 
 void init(int& argc, char**& argv) { entered_host = &become_host(framework(), argc, argv); }
 
-int run(bool (*initialise)(), int argc, char** argv) {
+// The observer must be on the real stack; see its `priority`.
+[[gnu::no_sanitize_address]] int run(bool (*initialise)(), int argc, char** argv) {
   const bool has_acquired_nothing = entered_host == nullptr;
   init(argc, argv);
   Host& host = *entered_host;

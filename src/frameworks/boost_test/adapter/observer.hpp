@@ -5,7 +5,6 @@
 #include <boost/test/tree/observer.hpp>
 #include <boost/test/unit_test_log.hpp>
 #include <boost/test/unit_test_parameters.hpp>
-#include <climits>
 #include <iostream>
 #include <sstream>
 
@@ -21,7 +20,7 @@ Value& setting(const std::string& name) {
   return const_cast<Value&>(ut::runtime_config::get<Value>(name));
 }
 
-/// Passes Boost.Test's events on. It hears of a start before the others, and of an end after them.
+/// Passes Boost.Test's events on. It hears of a start before the logs, and of an end after them.
 class Observer final : public ut::test_observer {
  public:
   /// With `may_exit`, `main` has nothing left to do afterwards.
@@ -49,7 +48,10 @@ class Observer final : public ut::test_observer {
   }
 
  private:
-  int priority() override { return INT_MIN; }
+  // Second only to the observer that `framework::run` keeps on its stack, whose flag
+  // Boost.Test 1.74 reads after each observer, initialised or not. Of equals, the lower address
+  // comes first.
+  int priority() override { return 0; }
 
   void test_start(ut::counter_t /*count*/, ut::test_unit_id /*root*/) override {
     if (std::exchange(has_started_, true)) return;
