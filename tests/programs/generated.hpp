@@ -24,7 +24,8 @@ inline void add_test(const std::string& suite, const std::string& name, void (*b
 }
 
 /// Registers as many tests as the variable `name` says, in suites of 100.
-inline int add_instant_tests(const char* name, void (*body)() = [] {}) {
+inline int add_instant_tests(
+    const char* name, void (*body)() = [] {}) {
   const int count = std::atoi(std::string{variable(name)}.c_str());
   for (int index = 0; index < count; ++index) {
     add_test("Suite" + std::to_string(index / 100), "Test" + std::to_string(index % 100), body);

@@ -51,19 +51,15 @@ export class TestList {
     if (this.#search.value !== search) this.#search.value = search;
     this.#sort.value = state.get('sort') ?? 'outcome';
     this.#group.value = state.get('group') ?? '';
-    const found = this.#index.find(search, this.#sort.value);
-    let tests = found;
     const uid = state.get('test');
-    for (const [name, { label, keeps }] of filters) {
+    const filter = state.get('show') ?? 'all';
+    const found = this.#index.find(search, this.#sort.value, filter);
+    let { tests } = found;
+    filters.forEach(([name, { label }], at) => {
       const button = this.#buttons.get(name);
-      const isChosen = uid === null && name === (state.get('show') ?? 'all');
-      if (!button && !isChosen) continue;
-      if (isChosen && name !== 'all') tests = found.filter(keeps);
-      let count = 0;
-      for (let at = 0; at < found.length; ++at) if (keeps(found[at])) ++count;
-      button?.replaceChildren(`${label} `, make('span', 'faint', formatCount(count)));
-      button?.setAttribute('aria-pressed', `${isChosen}`);
-    }
+      button?.replaceChildren(`${label} `, make('span', 'faint', formatCount(found.counts[at])));
+      button?.setAttribute('aria-pressed', `${uid === null && name === filter}`);
+    });
     if (uid !== null) {
       const executable = state.get('in');
       tests = this.#run.tests.filter(

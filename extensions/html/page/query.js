@@ -1,10 +1,7 @@
 import { withoutColours } from './colours.js';
 import { noDetails, rankOf } from './data.js';
 
-/**
- * @import {Details, Run, Test} from './data.js'
- * @typedef {{test: Test, at: number, text: string}} Entry A test, and what a search looks at.
- */
+/** @import {Details, Run, Test} from './data.js' */
 
 /** @type {[string, {label: string, keeps: (test: Test) => boolean}][]} */
 export const filters = [
@@ -91,30 +88,41 @@ function searchedText(details) {
   return withoutColours(texts.filter((text) => typeof text === 'string').join('\n'));
 }
 
-/** Answers the list's questions. All that is slow is done once. */
+/** Answers the list's questions. All that is slow is done once, and kept by each test's place. */
 export class Index {
-  /** @type {Map<string, Entry[]>} */
+  #tests;
+  /** @type {string[]} What a search looks at. */
+  #texts;
+  /** A bit for each filter that keeps the test. */
+  #kinds;
+  /** @type {Map<string, Uint32Array>} */
   #orders = new Map();
-  /** @type {Entry[]} */
-  #entries;
 
   /** @param {Test[]} tests */
   constructor(tests) {
-    this.#entries = tests.map((test, at) => ({ test, at, text: '' }));
+    this.#tests = tests;
+    this.#texts = tests.map(() => '');
+    this.#kinds = new Uint8Array(tests.length);
+    filters.forEach(([, { keeps }], bit) => {
+      tests.forEach((test, at) => (this.#kinds[at] |= Number(keeps(test)) << bit));
+    });
   }
 
-  /** @param {Entry} entry */
-  static #textOf(entry) {
-    const { uid, details } = entry.test;
-    entry.text ||= (details === noDetails ? uid : `${uid}\n${searchedText(details)}`).toLowerCase();
-    return entry.text;
+  /** @param {number} at */
+  #textAt(at) {
+    if (this.#texts[at]) return this.#texts[at];
+    const { uid, details } = this.#tests[at];
+    const text = details === noDetails ? uid : `${uid}\n${searchedText(details)}`;
+    return (this.#texts[at] = text.toLowerCase());
   }
 
   /** @param {string} sort */
   #inOrder(sort) {
+    const tests = this.#tests;
     const compare = sorts.get(sort)?.compare ?? (() => 0);
     const order =
-      this.#orders.get(sort) ?? this.#entries.slice().sort((a, b) => compare(a.test, b.test));
+      this.#orders.get(sort) ??
+      new Uint32Array(tests.map((_, at) => at).sort((a, b) => compare(tests[a], tests[b])));
     this.#orders.set(sort, order);
     return order;
   }
@@ -122,9 +130,9 @@ export class Index {
   /** Does ahead, in short steps that let the page respond, what a first search or sort would do. */
   async prepare() {
     const pause = () => new Promise((resume) => setTimeout(resume));
-    for (let at = 0; at < this.#entries.length; at += 5000) {
-      await pause();
-      this.#entries.slice(at, at + 5000).forEach(Index.#textOf);
+    for (let at = 0; at < this.#tests.length; ++at) {
+      if (at % 5000 === 0) await pause();
+      this.#textAt(at);
     }
     for (const sort of sorts.keys()) {
       await pause();
@@ -135,20 +143,32 @@ export class Index {
   /**
    * @param {string} search Words or "phrases" that must all occur; after a minus, that must not.
    * @param {string} sort
+   * @param {string} filter
+   * @returns {{tests: Test[], counts: number[]}} With the count that each filter would give.
    */
-  find(search, sort) {
-    let matches = new Uint8Array(this.#entries.length).fill(1);
+  find(search, sort, filter) {
+    const kinds = this.#kinds.slice();
     for (const [, minus, phrase, word] of search
       .toLowerCase()
       .matchAll(/(-?)(?:"([^"]+)"?|(\S+))/g)) {
-      // In the order of memory, which is faster than any other.
-      matches = matches.map((matched, at) =>
-        Number(matched && Index.#textOf(this.#entries[at]).includes(phrase ?? word) === !minus),
-      );
+      for (let at = 0; at < kinds.length; ++at) {
+        if (kinds[at] && this.#textAt(at).includes(phrase ?? word) === Boolean(minus))
+          kinds[at] = 0;
+      }
     }
-    /** @type {Test[]} */
-    const found = [];
-    for (const { test, at } of this.#inOrder(sort)) if (matches[at]) found.push(test);
-    return found;
+    const chosen = filters.findIndex(([name]) => name === filter);
+    const wanted = 1 << Math.max(chosen, 0);
+    const order = this.#inOrder(sort);
+    const tests = [];
+    const ofKind = new Uint32Array(1 << filters.length);
+    for (let next = 0; next < order.length; ++next) {
+      const at = order[next];
+      ++ofKind[kinds[at]];
+      if (kinds[at] & wanted) tests.push(this.#tests[at]);
+    }
+    const counts = filters.map((_, bit) =>
+      ofKind.reduce((sum, count, kind) => sum + count * ((kind >> bit) & 1), 0),
+    );
+    return { tests, counts };
   }
 }
